@@ -21,9 +21,9 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/settings"
 )
 
 // Options say which queue to open. With Home, DB and URL all empty it is the one
@@ -41,8 +41,8 @@ type Options struct {
 	Name string
 }
 
-func (o Options) settings() (settings.Settings, error) {
-	s, err := settings.Load(o.DB)
+func (o Options) settings() (config.Settings, error) {
+	s, err := config.LoadSettings(o.DB)
 	if err != nil {
 		return s, err
 	}
@@ -51,7 +51,7 @@ func (o Options) settings() (settings.Settings, error) {
 		if err != nil {
 			return s, err
 		}
-		at := settings.In(home)
+		at := config.In(home)
 		s.Home, s.KeyFile, s.URL = at.Home, at.KeyFile, ""
 		if o.DB == "" {
 			s.DB = at.DB
@@ -93,7 +93,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	return &Queue{
 		backend:   backend,
 		requester: backend.As(approval.LocalAgent(cmp.Or(options.Name, "program"), approval.AllTopics())),
-		decider:   backend.As(approval.LocalUser(settings.Login(), false)),
+		decider:   backend.As(approval.LocalUser(config.Login(), false)),
 	}, nil
 }
 

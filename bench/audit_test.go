@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // BenchmarkMillionEvents exports and verifies one topic of 500,000 approved
@@ -15,13 +15,13 @@ func BenchmarkMillionEvents(b *testing.B) {
 	filled := newStocked(b, "").fill(500_000, 1, func(int) bool { return true }).home
 	b.Run("SQLite", func(b *testing.B) { exportAndVerify(b, filled) })
 	b.Run("PostgreSQL", func(b *testing.B) {
-		address := harness.StartPostgres(b).NewDatabase(b)
+		address := testenv.StartPostgres(b).NewDatabase(b)
 		filled.Must("migrate", "--to", address)
 		exportAndVerify(b, filled.With("COUNTERSIGN_DB="+address))
 	})
 }
 
-func exportAndVerify(b *testing.B, home *harness.Home) {
+func exportAndVerify(b *testing.B, home *testenv.Home) {
 	measure := func(name, says string, args ...string) {
 		var output bytes.Buffer
 		command, start, peak := home.Command(append([]string{"audit"}, args...)...), time.Now(), 0.0

@@ -17,7 +17,7 @@ import (
 
 	"modernc.org/sqlite"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const (
@@ -36,7 +36,7 @@ func check(b *testing.B, err error) {
 }
 
 // liftLimits dates the file back, since one that was just saved is read on every request.
-func liftLimits(b *testing.B, home *harness.Home) {
+func liftLimits(b *testing.B, home *testenv.Home) {
 	config := home.Write(".countersign/config.yaml", "limits: {pending: 100000000, rate: 100000000}")
 	check(b, os.Chtimes(config, time.Time{}, time.Now().Add(-time.Hour)))
 }
@@ -44,7 +44,7 @@ func liftLimits(b *testing.B, home *harness.Home) {
 // BenchmarkEnqueueSQLite compares 1 KB enqueues over HTTP into one topic with
 // bare single-row commits through the same driver, synced the same way.
 func BenchmarkEnqueueSQLite(b *testing.B) {
-	home := harness.NewHome(b)
+	home := testenv.NewHome(b)
 	_, _ = sqlite.Fdatasync(true)
 	db, err := sql.Open("sqlite", filepath.Join(home.Dir, "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(ON)")
 	check(b, err)
@@ -64,11 +64,11 @@ func BenchmarkEnqueueSQLite(b *testing.B) {
 // BenchmarkEnqueuePostgres compares the same, each client in its own topic, with
 // pgbench's single-row inserts on the same cluster.
 func BenchmarkEnqueuePostgres(b *testing.B) {
-	cluster := harness.StartPostgres(b)
-	home, bare := harness.NewHome(b).With("COUNTERSIGN_DB="+cluster.NewDatabase(b)), cluster.NewDatabase(b)
+	cluster := testenv.StartPostgres(b)
+	home, bare := testenv.NewHome(b).With("COUNTERSIGN_DB="+cluster.NewDatabase(b)), cluster.NewDatabase(b)
 	pgbench := func(script string, args ...string) (rate float64) {
 		args = append(args, "--no-vacuum", "--file", home.Write("script.sql", script), bare)
-		result := harness.Finish(b, home.Exec(filepath.Join(cluster.Bin, "pgbench"), args...), "")
+		result := testenv.Finish(b, home.Exec(filepath.Join(cluster.Bin, "pgbench"), args...), "")
 		_, figure, _ := strings.Cut(result.Stdout, "tps = ")
 		if _, err := fmt.Sscan(figure, &rate); err != nil {
 			b.Fatal(result)
@@ -81,7 +81,7 @@ func BenchmarkEnqueuePostgres(b *testing.B) {
 	})
 }
 
-func compareEnqueues(b *testing.B, home *harness.Home, topics int, baseline func() float64) {
+func compareEnqueues(b *testing.B, home *testenv.Home, topics int, baseline func() float64) {
 	liftLimits(b, home)
 	token := home.AddUser("bot", "agent", "*")
 	server := home.Serve()

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const hookRules = `rules:
@@ -35,13 +35,13 @@ func BenchmarkHook(b *testing.B) {
 		{name: "held", event: tool("PreToolUse", "Bash", `{"command":"git push --force"}`), status: 2},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			home, yardstick := harness.NewHome(b), harness.Build(b, "./bench/testdata/httponly")
+			home, yardstick := testenv.NewHome(b), testenv.Build(b, "./bench/testdata/httponly")
 			if c.config != "" {
 				home.Configure(c.config)
 			}
 			timed := func(command *exec.Cmd, stdin string, status int) float64 {
 				start := time.Now()
-				if result := harness.Finish(b, command, stdin); result.Status != status {
+				if result := testenv.Finish(b, command, stdin); result.Status != status {
 					b.Fatalf("%+v", result)
 				}
 				return time.Since(start).Seconds() * 1000

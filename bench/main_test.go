@@ -4,7 +4,7 @@ package bench
 import (
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }

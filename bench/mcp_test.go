@@ -9,19 +9,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // BenchmarkVerdictToWaiter times a verdict from the moment that it is sent to
 // one process until a wait in another has returned, the synced commit included.
 func BenchmarkVerdictToWaiter(b *testing.B) {
-	home := harness.NewHome(b)
+	home := testenv.NewHome(b)
 	agent, reviewer := home.MCP("mcp"), home.MCP("mcp")
 	random := rand.New(rand.NewPCG(1, 2))
 	var took []time.Duration
 	for b.Loop() {
 		queued := agent.Tool("queue_for_approval", `{"topic":"bench","kind":"email_send","title":"Hello","content":{"to":"kim"}}`)
-		ref := `{"topic":"bench","id":` + harness.At(queued.Structured, "item", "id") + `}`
+		ref := `{"topic":"bench","id":` + testenv.At(queued.Structured, "item", "id") + `}`
 		waiting := agent.StartTool("wait_for_decision", ref)
 		// The waiter must be asleep, and the verdict out of step with any polling.
 		time.Sleep(10*time.Millisecond + time.Duration(random.Int64N(int64(20*time.Millisecond))))
@@ -29,7 +29,7 @@ func BenchmarkVerdictToWaiter(b *testing.B) {
 		approving := reviewer.StartTool("approve", ref)
 		waited := agent.AwaitTool(waiting)
 		took = append(took, time.Since(start))
-		if reviewer.AwaitTool(approving).IsError || harness.TextAt(waited.Structured, "item", "status") != "approved" {
+		if reviewer.AwaitTool(approving).IsError || testenv.TextAt(waited.Structured, "item", "status") != "approved" {
 			b.Fatal(waited.Text)
 		}
 	}
@@ -42,8 +42,8 @@ func BenchmarkVerdictToWaiter(b *testing.B) {
 // tools/list, on a store that exists. The baseline, in turn with it, is the
 // reference server on Node.
 func BenchmarkMCPStart(b *testing.B) {
-	everything := filepath.Join(harness.NodeDir(b), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
-	home := harness.NewHome(b)
+	everything := filepath.Join(testenv.NodeDir(b), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
+	home := testenv.NewHome(b)
 	home.MCP("mcp").Close()
 	var ours, node starts
 	for b.Loop() {
@@ -67,11 +67,11 @@ type starts struct {
 
 func (s *starts) measure(b *testing.B, command *exec.Cmd) {
 	start := time.Now()
-	server := harness.StartRPC(b, command)
+	server := testenv.StartRPC(b, command)
 	server.Initialize("bench", `{}`)
 	list := server.Request("tools/list", `{}`)
 	s.took = append(s.took, time.Since(start))
-	if !strings.Contains(harness.At(list, "result", "tools"), "inputSchema") {
+	if !strings.Contains(testenv.At(list, "result", "tools"), "inputSchema") {
 		b.Fatal(list)
 	}
 	s.peakMB = max(s.peakMB, peakResidentMB(b, server.Process.Pid))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/policy"
 )
@@ -14,7 +15,7 @@ import (
 func BenchmarkPolicy(b *testing.B) {
 	home := b.TempDir()
 	protection := policy.Protection{Home: home + "/.countersign", UserHome: home}
-	rules, err := policy.Parse(nil)
+	rules, err := config.Parse(nil)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // BenchmarkPassThrough times an allowed call to the reference server through
@@ -19,15 +19,15 @@ func BenchmarkPassThrough(b *testing.B) {
 
 func passThrough(b *testing.B, turn int) {
 	const warmUp = 1000
-	everything := filepath.Join(harness.NodeDir(b), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
-	home := harness.NewHome(b)
-	direct, gated := harness.StartRPC(b, home.Exec("node", everything, "stdio")), home.MCP("proxy", "--", "node", everything, "stdio")
+	everything := filepath.Join(testenv.NodeDir(b), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
+	home := testenv.NewHome(b)
+	direct, gated := testenv.StartRPC(b, home.Exec("node", everything, "stdio")), home.MCP("proxy", "--", "node", everything, "stdio")
 	direct.Initialize("test", `{}`)
-	echo := func(client *harness.RPC) time.Duration {
+	echo := func(client *testenv.RPC) time.Duration {
 		start := time.Now()
 		response := client.Await(client.StartTool("echo", `{"message":"hello"}`))
 		took := time.Since(start)
-		if content := harness.At(response, "result", "content"); content != `[{"type":"text","text":"Echo: hello"}]` {
+		if content := testenv.At(response, "result", "content"); content != `[{"type":"text","text":"Echo: hello"}]` {
 			b.Fatal(response)
 		}
 		return took

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // samples is how many times each request is timed in one round.
@@ -26,7 +26,7 @@ const samples = 300
 func onEachEngine(b *testing.B, run func(b *testing.B, newStore func() *stocked)) {
 	for _, engine := range []string{"SQLite", "PostgreSQL"} {
 		b.Run(engine, func(b *testing.B) {
-			cluster := sync.OnceValue(func() *harness.Cluster { return harness.StartPostgres(b) })
+			cluster := sync.OnceValue(func() *testenv.Cluster { return testenv.StartPostgres(b) })
 			run(b, func() *stocked {
 				if engine == "SQLite" {
 					return newStocked(b, "")
@@ -39,8 +39,8 @@ func onEachEngine(b *testing.B, run func(b *testing.B, newStore func() *stocked)
 
 // newStocked uses SQLite unless it is given a database.
 func newStocked(b *testing.B, db string) *stocked {
-	s := &stocked{b: b, home: harness.NewHome(b)}
-	s.settings = settings.In(s.home.State())
+	s := &stocked{b: b, home: testenv.NewHome(b)}
+	s.settings = config.In(s.home.State())
 	if db != "" {
 		s.settings.DB, s.home = db, s.home.With("COUNTERSIGN_DB="+db)
 	}
@@ -52,11 +52,11 @@ func newStocked(b *testing.B, db string) *stocked {
 // stocked is a store that is filled in this process and measured through the binary's server.
 type stocked struct {
 	b        *testing.B
-	home     *harness.Home
-	settings settings.Settings
+	home     *testenv.Home
+	settings config.Settings
 	token    string
 	refs     []approval.Ref
-	server   *harness.Server
+	server   *testenv.Server
 	// conn connects at its first use, since the server drops a connection that starts silent.
 	conn func() connection
 }
@@ -176,8 +176,8 @@ func BenchmarkLargeTopic(b *testing.B) {
 		odd := payment("bench/0", 2)
 		odd.Content = odd.Content.Patch(`{"cc":"x@new-supplier.example","iban":"GB1","amount":99999}`)
 		api := s.server.As(s.token)
-		flagged := "/v1/items/" + harness.TextAt(api.Do("POST", "/v1/items", approval.MustEncode(odd)).Body, "item", "id")
-		if flags := payload.Value(harness.At(api.Do("GET", flagged, "").Body, "item", "flags")).Elements(); len(flags) != 3 {
+		flagged := "/v1/items/" + testenv.TextAt(api.Do("POST", "/v1/items", approval.MustEncode(odd)).Body, "item", "id")
+		if flags := payload.Value(testenv.At(api.Do("GET", flagged, "").Body, "item", "flags")).Elements(); len(flags) != 3 {
 			b.Fatalf("flags = %s, want three", flags)
 		}
 		pages := map[string]func() error{"inbox": s.inboxPage("/", "Invoice"), "inbox-history": s.inboxPage("/history", "Invoice")}

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func auditRead(t *testing.T, home *harness.Home, name string) string {
+func auditRead(t *testing.T, home *testenv.Home, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(home.Dir, name))
 	if err != nil {
@@ -20,7 +20,7 @@ func auditRead(t *testing.T, home *harness.Home, name string) string {
 	return string(data)
 }
 
-func auditWantFiles(t *testing.T, home *harness.Home, pattern string, count int) {
+func auditWantFiles(t *testing.T, home *testenv.Home, pattern string, count int) {
 	t.Helper()
 	if files, _ := filepath.Glob(filepath.Join(home.Dir, pattern)); len(files) != count {
 		t.Errorf("%s is %q, want %d files", pattern, files, count)
@@ -29,7 +29,7 @@ func auditWantFiles(t *testing.T, home *harness.Home, pattern string, count int)
 
 func TestAuditorVerifiesWithTheKeyAlone(t *testing.T) {
 	t.Parallel()
-	firm, auditor := harness.NewHome(t), harness.NewHome(t)
+	firm, auditor := testenv.NewHome(t), testenv.NewHome(t)
 	id := cliAsk(firm)
 	firm.Must("modify", id, "--patch", `{"subject":"Invoice"}`)
 	key := firm.Must("audit", "key")
@@ -59,7 +59,7 @@ func TestAuditorVerifiesWithTheKeyAlone(t *testing.T) {
 
 func TestTamperedStoreIsNeitherVerifiedNorCopied(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	// The first item fills the export's buffer, so that the server has begun to answer.
 	cliAsk(home, "--content", "@"+home.Write("long.json", `{"body":"`+strings.Repeat("x", 200_000)+`"}`))
 	id := cliAsk(home)
@@ -82,7 +82,7 @@ func TestTamperedStoreIsNeitherVerifiedNorCopied(t *testing.T) {
 
 func TestEraseAsksFirst(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	one, other, pending := cliAsk(home), cliAsk(home), cliAsk(home)
 	home.Must("reject", one)
 	home.Must("approve", other)
@@ -107,7 +107,7 @@ const auditSecret = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 func TestRestoreNeedsTheKeyAndRunsNothingAgain(t *testing.T) {
 	t.Parallel()
 	const line = "git push --force"
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.With("ADMIN_TOTP_SECRET=" + auditSecret).Must("pending")
 	token := home.AddUser("ana", "reviewer", "*")
 	home.Serve()
@@ -136,7 +136,7 @@ func TestRestoreNeedsTheKeyAndRunsNothingAgain(t *testing.T) {
 func TestMigrateToPostgres(t *testing.T) {
 	t.Parallel()
 	const line = "git push --force"
-	url, home := harness.Postgres(t), harness.NewHome(t)
+	url, home := testenv.Postgres(t), testenv.NewHome(t)
 	home.With("ADMIN_TOTP_SECRET=" + auditSecret).Must("pending")
 	token, id := home.AddUser("ana", "reviewer", "*"), cliAsk(home, "--title", "請求書")
 	home.Must("approve", heldLine(t, home, line), "--totp", userCode(t, home, auditSecret, false))

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const cliEmail = `{"to":"kim@example.com","subject":"Invioce","id":9007199254740993,"amount":10.10,"note":"caf\u00e9"}`
@@ -22,22 +22,22 @@ func cliAskArgs(flags ...string) []string {
 	return append([]string{"ask", "--topic", "client/42", "--kind", "email_send", "--title", "March invoice", "--content", cliEmail}, flags...)
 }
 
-func cliAsk(home *harness.Home, flags ...string) (id string) {
+func cliAsk(home *testenv.Home, flags ...string) (id string) {
 	return strings.TrimSpace(home.Must(cliAskArgs(flags...)...))
 }
 
 // cliWant checks fields of the stored item, given as pairs of a name and its JSON.
-func cliWant(t *testing.T, home *harness.Home, id string, pairs ...string) {
+func cliWant(t *testing.T, home *testenv.Home, id string, pairs ...string) {
 	t.Helper()
 	record := payload.Object(home.Must("show", id, "--json"))
 	for i := 0; i < len(pairs); i += 2 {
-		if got := harness.At(record, "item", pairs[i]); got != pairs[i+1] {
+		if got := testenv.At(record, "item", pairs[i]); got != pairs[i+1] {
 			t.Errorf("%s of %s is %s, want %s", pairs[i], id, got, pairs[i+1])
 		}
 	}
 }
 
-func cliEnded(t *testing.T, result harness.Result, status int, texts ...string) {
+func cliEnded(t *testing.T, result testenv.Result, status int, texts ...string) {
 	t.Helper()
 	output := result.Stdout + result.Stderr
 	if result.Status != status {
@@ -52,7 +52,7 @@ func cliEnded(t *testing.T, result harness.Result, status int, texts ...string) 
 
 func TestAskWaitExitStatus(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	for _, c := range []struct {
 		verdict []string
 		status  int
@@ -79,7 +79,7 @@ func TestAskWaitExitStatus(t *testing.T) {
 
 func TestAskTakesTheToolsArguments(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	flags := []string{"--metadata", `{"severity":"HIGH"}`, "--deadline", "2031-03-04", "--idempotency-key", "k"}
 	id := cliAsk(home, flags...)
 	cliWant(t, home, id, "content", cliEmail, "priority", "41", "deadline", `"2031-03-04T23:59:59Z"`, "requested_by", `"agent:script"`)
@@ -91,7 +91,7 @@ func TestAskTakesTheToolsArguments(t *testing.T) {
 
 func TestAskReadsContentAsItIsSaved(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	const saved, want = "{\r\n  \"to\": \"김철수\",\r\n  \"amount\": 10.10\r\n}\r\n", `{"to":"김철수","amount":10.10}`
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved)
 	for _, text := range []string{"\ufeff" + saved, utf16} {
@@ -102,7 +102,7 @@ func TestAskReadsContentAsItIsSaved(t *testing.T) {
 
 func TestAskRefusesBadInputByName(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	for says, flags := range map[string][]string{
 		"duplicate key":   {"--content", `{"amount":1,"amount":9999}`},
 		"(line 3)":        {"--content", "@" + home.Write("broken.json", "{\n\"a\": 1,\nb: 2\n}")},
@@ -125,7 +125,7 @@ func TestAskRefusesBadInputByName(t *testing.T) {
 
 func TestVerdictOnASettledItem(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	edited, rejected := cliAsk(home), cliAsk(home)
 	home.Must("modify", edited, "--patch", `{"subject":"Invoice"}`)
 	home.Must("reject", strings.ToLower(rejected), "--note", "No")
@@ -155,7 +155,7 @@ func TestVerdictOnASettledItem(t *testing.T) {
 
 func TestListsFilterAndSayWhatToDoNext(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	cliEnded(t, home.Run("", "pending"), 0, "Nothing is pending", "countersign ask")
 	low, high, done := cliAsk(home), cliAsk(home, "--priority", "90"), cliAsk(home, "--topic", "client/7", "--kind", "charge", "--title", "Late fee")
 	home.Must("approve", done)
@@ -194,7 +194,7 @@ func TestListsFilterAndSayWhatToDoNext(t *testing.T) {
 
 func TestSettleAnUnknownOutcome(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	id := cliAsk(home)
 	home.Must("approve", id)
 	cliEnded(t, home.Run("", "settle", id, "succeeded"), 1, "conflict")
@@ -212,7 +212,7 @@ func TestSettleAnUnknownOutcome(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	const hostile = "a\u202eb\u200b\x1b[2J\r\u009b1A\nACT-000000  approved"
 	quoted := string(payload.String(hostile))
 	id := cliAsk(home, "--title", hostile, "--topic", "고객/\u202e確定",
@@ -234,9 +234,9 @@ func TestHostileTextStaysText(t *testing.T) {
 
 func TestColourOnlyAtATerminal(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t).With("TERM=xterm")
+	home := testenv.NewHome(t).With("TERM=xterm")
 	id := cliAsk(home)
-	if shown := harness.StartTerminal(t, home.Command("show", id), 80).Must(); !strings.Contains(shown, "\x1b[1") {
+	if shown := testenv.StartTerminal(t, home.Command("show", id), 80).Must(); !strings.Contains(shown, "\x1b[1") {
 		t.Errorf("no colour at a terminal:\n%s", shown)
 	}
 	if shown := home.Must("show", id) + home.AtTerminal("show", id).Must(); strings.Contains(shown, "\x1b") {
@@ -246,7 +246,7 @@ func TestColourOnlyAtATerminal(t *testing.T) {
 
 func TestCompletionOffersOnlyInertWords(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	pending, settled := cliAsk(home, "--title", "Pay `id` $(now)", "--topic", "client/$(touch m)"), cliAsk(home)
 	home.Must("reject", settled)
 	if got := home.Must("__complete", "approve", "act-"); !strings.HasPrefix(got, pending+"\tPay id now\n:") {
@@ -285,7 +285,7 @@ func TestDamagedStoreIsNamedAndLeftAlone(t *testing.T) {
 	} {
 		t.Run(says, func(t *testing.T) {
 			t.Parallel()
-			home := harness.NewUnprivilegedHome(t)
+			home := testenv.NewUnprivilegedHome(t)
 			id, path := cliAsk(home), filepath.Join(home.State(), "approvals.db")
 			if err := damage(path); err != nil {
 				t.Fatal(err)
@@ -301,7 +301,7 @@ func TestDamagedStoreIsNamedAndLeftAlone(t *testing.T) {
 			}
 			if says == "read-only" {
 				// SQLite gave its companion files the store's mode, as the message says.
-				harness.Finish(t, home.Exec("chmod", "u+w", path, path+"-wal", path+"-shm"), "")
+				testenv.Finish(t, home.Exec("chmod", "u+w", path, path+"-wal", path+"-shm"), "")
 				home.Must("approve", id)
 			}
 		})

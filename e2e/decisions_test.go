@@ -11,14 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 var anyToken = regexp.MustCompile(`ACT-[0-9A-Z]{6,}`)
 
 // offerLine puts a shell line before the hook. The line is only judged, never run.
-func offerLine(home *harness.Home, line string) (passed bool, message string) {
+func offerLine(home *testenv.Home, line string) (passed bool, message string) {
 	event, _ := json.Marshal(map[string]any{
 		"hook_event_name": "PreToolUse", "cwd": home.Dir, "tool_name": "Bash", "tool_input": map[string]string{"command": line},
 	})
@@ -26,7 +26,7 @@ func offerLine(home *harness.Home, line string) (passed bool, message string) {
 	return result.Status == 0 && !strings.Contains(result.Stdout, `"deny"`), result.Stdout + result.Stderr
 }
 
-func heldLine(t *testing.T, home *harness.Home, line string) (token string) {
+func heldLine(t *testing.T, home *testenv.Home, line string) (token string) {
 	t.Helper()
 	passed, message := offerLine(home, line)
 	if passed || !strings.Contains(message, "Action requires approval") {
@@ -35,7 +35,7 @@ func heldLine(t *testing.T, home *harness.Home, line string) (token string) {
 	return anyToken.FindString(message)
 }
 
-func wantLine(t *testing.T, home *harness.Home, line string, pass bool, words string) {
+func wantLine(t *testing.T, home *testenv.Home, line string, pass bool, words string) {
 	t.Helper()
 	if passed, message := offerLine(home, line); passed != pass || !strings.Contains(message, words) {
 		t.Fatalf("%q passed: %t, want %t with %q: %s", line, passed, pass, words, message)
@@ -53,7 +53,7 @@ func wantWords(t *testing.T, output string, words ...string) {
 
 func TestChangedScriptIsStale(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules: [{command: bash deploy.sh, effect: ask}]")
 	home.Write("deploy.sh", "echo staging")
 	token := heldLine(t, home, "bash deploy.sh")
@@ -69,10 +69,10 @@ func TestChangedScriptIsStale(t *testing.T) {
 
 func TestProxyPinsPausesAndGrants(t *testing.T) {
 	t.Parallel()
-	server := filepath.Join(harness.NodeDir(t), "node_modules", ".bin", "mcp-server-filesystem")
-	home := harness.NewHome(t)
+	server := filepath.Join(testenv.NodeDir(t), "node_modules", ".bin", "mcp-server-filesystem")
+	home := testenv.NewHome(t)
 	home.Configure("rules: [{tool: write_file, effect: ask, pin: [path]}]")
-	proxy := harness.StartRPC(t, home.Command("proxy", "--name", "files", "--", server, home.Dir))
+	proxy := testenv.StartRPC(t, home.Command("proxy", "--name", "files", "--", server, home.Dir))
 	proxy.Initialize("test", "{}")
 	write := func(name string) string {
 		return proxy.Tool("write_file", fmt.Sprintf(`{"path":%q,"content":"new"}`, filepath.Join(home.Dir, name))).Text
@@ -109,7 +109,7 @@ func TestProxyPinsPausesAndGrants(t *testing.T) {
 
 func TestGrantOfTwentyReleasesTwentyOfFiftyProcesses(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	const prefix = "kubectl delete namespace"
 	token := heldLine(t, home, prefix+" first")
 	if result := home.Run("", "approve", token, "--for", "1h"); result.Status != 1 || !strings.Contains(result.Stderr, "proof_required") {
@@ -149,7 +149,7 @@ func TestGrantOfTwentyReleasesTwentyOfFiftyProcesses(t *testing.T) {
 
 func TestFlagsShowAtTheCommandLine(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	ask := func(to string) string {
 		return anyToken.FindString(home.Must("ask", "--topic", "t", "--kind", "email_send", "--title", "Invoice", "--content", `{"to":"`+to+`"}`))
 	}

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	t.Parallel()
 	link, heading, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*?)\r?$`), regexp.MustCompile(`[^\pL\pN _-]`)
-	top, _ := filepath.Glob(filepath.Join(harness.Root(), "*.md"))
-	manual, _ := filepath.Glob(filepath.Join(harness.Root(), "docs", "*.md"))
+	top, _ := filepath.Glob(filepath.Join(testenv.Root(), "*.md"))
+	manual, _ := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md"))
 	linked := map[string]bool{}
 	for _, page := range append(top, manual...) {
 		text, err := os.ReadFile(page)

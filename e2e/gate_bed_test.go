@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // gateBed is a home with the counting upstream of testdata/counter.
 type gateBed struct {
-	*harness.Home
+	*testenv.Home
 	t *testing.T
 	// upstream is the arguments of proxy that name the upstream.
 	upstream []string
@@ -26,8 +26,8 @@ type gateBed struct {
 // newGateBed takes the counter's flags.
 func newGateBed(t *testing.T, flags ...string) *gateBed {
 	t.Helper()
-	b := &gateBed{Home: harness.NewHome(t), t: t}
-	counter, args := harness.Build(t, "./e2e/testdata/counter"), append(append([]string{}, flags...), b.Dir)
+	b := &gateBed{Home: testenv.NewHome(t), t: t}
+	counter, args := testenv.Build(t, "./e2e/testdata/counter"), append(append([]string{}, flags...), b.Dir)
 	b.upstream = append([]string{"--", counter}, args...)
 	if strings.Contains(strings.Join(flags, " "), "-http") {
 		server := b.Exec(counter, args...)
@@ -97,14 +97,14 @@ func (b *gateBed) show(token string) payload.Object {
 
 func (b *gateBed) wantState(token, status, outcome string) {
 	b.t.Helper()
-	if record := b.show(token); harness.TextAt(record, "item", "status") != status || harness.TextAt(record, "item", "outcome") != outcome {
+	if record := b.show(token); testenv.TextAt(record, "item", "status") != status || testenv.TextAt(record, "item", "outcome") != outcome {
 		b.t.Fatalf("want %s and %q, got %.2000s", status, outcome, record)
 	}
 }
 
 // gateAgent is a client of either era.
 type gateAgent struct {
-	*harness.RPC
+	*testenv.RPC
 	t *testing.T
 	// meta is the members that a modern client puts in each request's _meta.
 	meta     string
@@ -119,7 +119,7 @@ func (b *gateBed) agent(flags ...string) *gateAgent {
 func (b *gateBed) connect(era, name, capabilities string, flags ...string) *gateAgent {
 	b.t.Helper()
 	args := append(append([]string{"proxy", "--name", "bank"}, flags...), b.upstream...)
-	a := &gateAgent{RPC: harness.StartRPC(b.t, b.Command(args...)), t: b.t}
+	a := &gateAgent{RPC: testenv.StartRPC(b.t, b.Command(args...)), t: b.t}
 	if era == "legacy" {
 		a.greeting = a.Initialize(name, capabilities)
 		return a
@@ -143,7 +143,7 @@ func gateCall(tool, arguments string) string {
 	return fmt.Sprintf(`"name":%q,"arguments":%s,`, tool, arguments)
 }
 
-func (a *gateAgent) call(tool, arguments string) harness.ToolResult {
+func (a *gateAgent) call(tool, arguments string) testenv.ToolResult {
 	a.t.Helper()
 	return a.AwaitTool(a.start("tools/call", gateCall(tool, arguments)))
 }
@@ -171,12 +171,12 @@ func gateExecution(token string, members ...string) string {
 	return `{` + strings.Join(append(members, `"token":"`+token+`"`), ",") + `}`
 }
 
-func (a *gateAgent) execute(token string, members ...string) harness.ToolResult {
+func (a *gateAgent) execute(token string, members ...string) testenv.ToolResult {
 	a.t.Helper()
 	return a.call("execute_approved_action", gateExecution(token, members...))
 }
 
-func (a *gateAgent) wantRefusal(result harness.ToolResult, code approval.Code, parts ...string) {
+func (a *gateAgent) wantRefusal(result testenv.ToolResult, code approval.Code, parts ...string) {
 	a.t.Helper()
 	if !result.IsError || !strings.HasPrefix(result.Text, string(code)+": ") {
 		a.t.Fatalf("want %s, got %+v", code, result)
@@ -196,7 +196,7 @@ func (a *gateAgent) until(part string) payload.Object {
 
 // answering calls a tool that elicits once, and gives that answer in the
 // client's era. It returns the question's params and the tool's result.
-func (a *gateAgent) answering(tool, arguments, answer string) (question payload.Object, result harness.ToolResult) {
+func (a *gateAgent) answering(tool, arguments, answer string) (question payload.Object, result testenv.ToolResult) {
 	a.t.Helper()
 	id := a.start("tools/call", gateCall(tool, arguments))
 	if a.meta == "" {

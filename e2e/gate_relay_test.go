@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestGateRelaysInEveryCombination(t *testing.T) {
@@ -86,7 +86,7 @@ func TestGateOutlivesABadUpstream(t *testing.T) {
 	gateWant(t, a.call("read", `{}`).Text, "done")
 	crashed := a.start("tools/call", gateCall("read", `{"then":"crash"}`))
 	for _, id := range []int{hung, crashed} {
-		gateWant(t, harness.TextAt(a.Await(id), "error", "message"), "exit status 1")
+		gateWant(t, testenv.TextAt(a.Await(id), "error", "message"), "exit status 1")
 	}
 	gateWant(t, a.call("read", `{}`).Text, "done")
 	b.wantCalls(`read {"then":"wait"}`, "read {}", `read {"then":"crash"}`, "read {}")
@@ -95,14 +95,14 @@ func TestGateOutlivesABadUpstream(t *testing.T) {
 
 func TestGateReportsAnUpstreamThatNeverGreets(t *testing.T) {
 	t.Parallel()
-	a := harness.StartRPC(t, harness.NewHome(t).Command("proxy", "--", harness.Program(t, "false")))
+	a := testenv.StartRPC(t, testenv.NewHome(t).Command("proxy", "--", testenv.Program(t, "false")))
 	gateWant(t, string(a.Request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{}}`)), `server \"false\"`, "exit status 1")
 	gateWant(t, string(a.Request("ping", `{}`)), `"result":{}`)
 }
 
 func TestGateLeavesNoProcessBehind(t *testing.T) {
 	t.Parallel()
-	ps := harness.Program(t, "ps")
+	ps := testenv.Program(t, "ps")
 	for name, end := range map[string]func(*gateAgent){
 		"end of input": func(a *gateAgent) { a.Close() },
 		"killed":       func(a *gateAgent) { _ = a.Process.Kill() },
@@ -114,7 +114,7 @@ func TestGateLeavesNoProcessBehind(t *testing.T) {
 			a := b.agent()
 			a.call("read", `{"then":"spawn"}`)
 			alive := func() int {
-				states := harness.Finish(t, b.Exec(ps, "-o", "state=", "-p", strings.Join(b.notes("pids"), ",")), "").Stdout
+				states := testenv.Finish(t, b.Exec(ps, "-o", "state=", "-p", strings.Join(b.notes("pids"), ",")), "").Stdout
 				return len(strings.Fields(states)) - strings.Count(states, "Z")
 			}
 			if count := alive(); count != 2 {
@@ -150,17 +150,17 @@ func TestGateFlags(t *testing.T) {
 
 func TestGateWithRealClientsAndServers(t *testing.T) {
 	t.Parallel()
-	script := filepath.Join(harness.NodeDir(t), "gate-client.mjs")
+	script := filepath.Join(testenv.NodeDir(t), "gate-client.mjs")
 	for _, era := range []string{"legacy", "modern"} {
 		t.Run(era, func(t *testing.T) {
 			t.Parallel()
-			home := harness.NewHome(t)
+			home := testenv.NewHome(t)
 			home.Write("docs/old.txt", "old")
-			result := harness.Finish(t, home.Exec("node", script, era, home.Binary, filepath.Join(home.Dir, "docs")), "")
+			result := testenv.Finish(t, home.Exec("node", script, era, home.Binary, filepath.Join(home.Dir, "docs")), "")
 			if result.Status != 0 {
 				t.Fatalf("%+v", result)
 			}
-			if got := harness.TextAt(payload.Object(result.Stdout), "era"); got != era {
+			if got := testenv.TextAt(payload.Object(result.Stdout), "era"); got != era {
 				t.Fatalf("the client spoke the era %q", got)
 			}
 		})

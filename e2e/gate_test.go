@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestGateRunsAnApprovedCallOnce(t *testing.T) {
@@ -58,7 +58,7 @@ func TestGateHoldWaitsForTheVerdict(t *testing.T) {
 		return len(items) == 1
 	})
 	b.wantCalls()
-	b.decide("approve", harness.TextAt(payload.Object(items[0]), "id"))
+	b.decide("approve", testenv.TextAt(payload.Object(items[0]), "id"))
 	gateWant(t, a.AwaitTool(id).Text, `done {"amount":1}`)
 	b.wantCalls(`pay {"amount":1}`)
 }
@@ -165,7 +165,7 @@ func TestGateRunOutlivesItsAgent(t *testing.T) {
 	gateWant(t, string(a.until("notifications/progress")), `"progressToken":"p"`)
 	a.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
 	a.Request("ping", `{}`)
-	closed := make(chan harness.Result)
+	closed := make(chan testenv.Result)
 	go func() { closed <- a.Close() }()
 	b.wantState(token, "approved", "running")
 	b.Write("go", "")
@@ -307,7 +307,7 @@ func TestGateUpstreamDownKeepsTheApproval(t *testing.T) {
 	a := b.agent("--proof", "chat")
 	token := a.hold(`{"amount":1}`)
 	b.Write("down", "")
-	gateWant(t, harness.TextAt(a.Await(a.StartTool("read", `{"then":"crash"}`)), "error", "message"), "unavailable", "exit status 1")
+	gateWant(t, testenv.TextAt(a.Await(a.StartTool("read", `{"then":"crash"}`)), "error", "message"), "unavailable", "exit status 1")
 	a.wantRefusal(a.execute(token), approval.Unavailable, "exit status 3", "still approved")
 	b.wantState(token, "approved", "")
 	b.remove("down")
@@ -369,7 +369,7 @@ func TestGateJudgesEverySpellingOfACall(t *testing.T) {
 func TestGateTakesCodes(t *testing.T) {
 	t.Parallel()
 	const secret = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
-	oathtool := harness.Program(t, "oathtool")
+	oathtool := testenv.Program(t, "oathtool")
 	b := newGateBed(t)
 	if start := b.With("REQUIRE_2FA=true").Run("", append([]string{"proxy"}, b.upstream...)...); start.Status == 0 || !strings.Contains(start.Stderr, "no secret") {
 		t.Fatalf("%+v", start)
@@ -379,7 +379,7 @@ func TestGateTakesCodes(t *testing.T) {
 	gateWant(t, a.call("pay", `{"amount":1}`).Text, "\" and your 6-digit code\n")
 	first, second := a.hold(`{"amount":1}`), a.hold(`{"amount":2}`)
 	codeAt := func(when string) string {
-		return strings.TrimSpace(harness.Finish(t, b.Exec(oathtool, "--totp", "-b", "-N", when, secret), "").Stdout)
+		return strings.TrimSpace(testenv.Finish(t, b.Exec(oathtool, "--totp", "-b", "-N", when, secret), "").Stdout)
 	}
 	a.wantRefusal(a.execute(first), approval.ProofRequired, first, "6-digit code")
 	a.wantRefusal(a.execute(first, `"totp_code":"`+codeAt("10 minutes ago")+`"`), approval.ProofRequired, first, "6-digit code")

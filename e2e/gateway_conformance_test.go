@@ -15,8 +15,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // gatewayDifferences are the checks that docs/gate.md lists as coming out
@@ -28,8 +28,8 @@ func TestGatewayConformance(t *testing.T) {
 	for revision, stateless := range map[string]bool{"2025-11-25": false, "2026-07-28": true} {
 		t.Run(revision, func(t *testing.T) {
 			t.Parallel()
-			harness.NodeDir(t)
-			home := harness.NewHome(t)
+			testenv.NodeDir(t)
+			home := testenv.NewHome(t)
 			home.Configure(fmt.Sprintf("upstreams: {fixture: {url: %q}}\nrules: [{server: fixture, effect: allow}]\nlimits: {rate: 10000}",
 				gatewayFixture(t, home, stateless)))
 			token := home.AddUser("suite", "agent", "gate/fixture")
@@ -59,8 +59,8 @@ func TestGatewayConformance(t *testing.T) {
 }
 
 // gatewayFixture starts the SDK's conformance server and returns its URL.
-func gatewayFixture(t *testing.T, home *harness.Home, stateless bool) string {
-	program := harness.Build(t, "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
+func gatewayFixture(t *testing.T, home *testenv.Home, stateless bool) string {
+	program := testenv.Build(t, "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -81,9 +81,9 @@ func gatewayFixture(t *testing.T, home *harness.Home, stateless bool) string {
 
 // gatewayChecks runs the official suite and returns the statuses of each check
 // that passes, warns or fails, by scenario and id.
-func gatewayChecks(t *testing.T, home *harness.Home, revision, address string) map[string]string {
-	suite, out := filepath.Join(harness.NodeDir(t), "node_modules", ".bin", "conformance"), t.TempDir()
-	result := harness.Finish(t, home.Exec(suite, "server", "--url", address, "--requirements", revision, "-o", out), "")
+func gatewayChecks(t *testing.T, home *testenv.Home, revision, address string) map[string]string {
+	suite, out := filepath.Join(testenv.NodeDir(t), "node_modules", ".bin", "conformance"), t.TempDir()
+	result := testenv.Finish(t, home.Exec(suite, "server", "--url", address, "--requirements", revision, "-o", out), "")
 	if result.Status != 0 {
 		t.Errorf("%s does not conform:\n%s%s", address, result.Stdout[max(len(result.Stdout)-4000, 0):], result.Stderr)
 	}
@@ -93,8 +93,8 @@ func gatewayChecks(t *testing.T, home *harness.Home, revision, address string) m
 		scenario := regexp.MustCompile(`^server-|-\d{4}-\d\d-\d\dT.*`).ReplaceAllString(filepath.Base(filepath.Dir(file)), "")
 		data, _ := os.ReadFile(file)
 		for _, check := range payload.Value(data).Elements() {
-			if status := harness.TextAt(payload.Object(check), "status"); status != "INFO" {
-				statuses[scenario+"/"+harness.TextAt(payload.Object(check), "id")] += status + " "
+			if status := testenv.TextAt(payload.Object(check), "status"); status != "INFO" {
+				statuses[scenario+"/"+testenv.TextAt(payload.Object(check), "id")] += status + " "
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const gatewayPath = "/mcp/bank"
@@ -24,7 +24,7 @@ func (b *gateBed) configureGateway() {
 	b.Configure("upstreams: {bank: " + entry + "}")
 }
 
-func gatewayApprove(t *testing.T, reviewer harness.HTTP, token string) {
+func gatewayApprove(t *testing.T, reviewer testenv.HTTP, token string) {
 	t.Helper()
 	if response := reviewer.Do(http.MethodPost, "/v1/items/"+token+"/approve", `{"topic":"gate/bank"}`, "Content-Type", "application/json"); response.Status != http.StatusOK {
 		t.Fatalf("%+v", response)
@@ -33,7 +33,7 @@ func gatewayApprove(t *testing.T, reviewer harness.HTTP, token string) {
 
 func TestGatewayRunsOnceOnAnyReplica(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		b := newGateBed(t)
 		b.Home = b.With("COUNTERSIGN_DB=" + newDB(t))
 		b.configureGateway()
@@ -51,7 +51,7 @@ func TestGatewayRunsOnceOnAnyReplica(t *testing.T) {
 
 		token = gateToken(t, one.As(bot).Tool(gatewayPath, "pay", `{}`).Text)
 		var racing sync.WaitGroup
-		for _, replica := range []*harness.Server{one, two, one, two} {
+		for _, replica := range []*testenv.Server{one, two, one, two} {
 			racing.Go(func() {
 				if result := replica.As(bot).Tool(gatewayPath, "execute_approved_action", gateExecution(token, `"wait_seconds":60`)); result.Text != "done {}" {
 					t.Errorf("%+v", result)
@@ -127,14 +127,14 @@ func TestGatewayStopLetsACallFinish(t *testing.T) {
 	if code := <-status; code != 0 {
 		t.Fatalf("status %d\n%s", code, server.Log())
 	}
-	gateWant(t, harness.At(b.show(token), "item", "result"), "done")
+	gateWant(t, testenv.At(b.show(token), "item", "result"), "done")
 	b.wantState(token, "approved", "succeeded")
 	b.wantCalls(`pay {"then":"wait"}`)
 }
 
 func TestGateProxyOnAServersQueue(t *testing.T) {
 	t.Parallel()
-	office := harness.NewHome(t)
+	office := testenv.NewHome(t)
 	bot, ana := office.AddUser("bot", "agent", "gate/*"), office.AddUser("ana", "reviewer", "*")
 	server := office.Serve()
 	b := newGateBed(t)

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 type hookJSON = map[string]any
@@ -50,13 +50,13 @@ var hookDialects = []hookDialect{
 type hookPlayer struct {
 	hookDialect
 	t      *testing.T
-	home   *harness.Home
+	home   *testenv.Home
 	folder string
 	calls  int
 }
 
 func newHookPlayer(t *testing.T, dialect hookDialect) *hookPlayer {
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Write("shop/.git/HEAD", "")
 	return &hookPlayer{hookDialect: dialect, t: t, home: home, folder: strings.TrimSuffix(home.Write("shop/api/go.mod", ""), "go.mod")}
 }
@@ -72,9 +72,9 @@ func forEachHookHost(t *testing.T, test func(*testing.T, *hookPlayer)) {
 }
 
 // openHookStore opens the home's store as a reviewer's process would, under the given policy.
-func openHookStore(t *testing.T, home *harness.Home, config string) *queuetest.Fixture {
-	home.Configure(config)
-	return queuetest.On(t, settings.In(home.State()), config)
+func openHookStore(t *testing.T, home *testenv.Home, yaml string) *queuetest.Fixture {
+	home.Configure(yaml)
+	return queuetest.On(t, config.In(home.State()), yaml)
 }
 
 func hookItem(t *testing.T, store *queuetest.Fixture, id approval.ID) approval.Item {
@@ -134,7 +134,7 @@ func (p *hookPlayer) wantNoStore() {
 }
 
 type hookAnswer struct {
-	harness.Result
+	testenv.Result
 	t *testing.T
 }
 

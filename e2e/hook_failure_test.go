@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestHookDeniesWhatItCannotRead(t *testing.T) {
@@ -45,7 +45,7 @@ func TestHookStopsAToolAndNotAPromptPastItsLimit(t *testing.T) {
 
 func TestHookFaultsStopToolsAndNeverPrompts(t *testing.T) {
 	forEachHookHost(t, func(t *testing.T, p *hookPlayer) {
-		check := func(home *harness.Home, command, cause string, args ...string) {
+		check := func(home *testenv.Home, command, cause string, args ...string) {
 			t.Helper()
 			args = append([]string{"hook"}, args...)
 			hookAnswer{home.Run(p.event(p.before, p.line(command)), args...), t}.denies(cause)
@@ -114,7 +114,7 @@ func TestHookDeniesWhenInterrupted(t *testing.T) {
 			t.Fatal(err)
 		}
 		_ = command.Wait() // the status is checked below
-		hookAnswer{harness.Result{Stdout: reply.String(), Stderr: reason.String(), Status: command.ProcessState.ExitCode()}, t}.denies("has not run")
+		hookAnswer{testenv.Result{Stdout: reply.String(), Stderr: reason.String(), Status: command.ProcessState.ExitCode()}, t}.denies("has not run")
 		if status := hookItem(t, store, held.ID).Status; status != approval.Pending {
 			t.Errorf("after %v the item is %s", signal, status)
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // realAgent is how to run a real host, offline, against the scripted model.
@@ -52,24 +52,24 @@ var realAgents = []realAgent{{
 // everything that the model was told. Where it can, it leaves the host no
 // network but loopback; in any case the host's proxy is the model, which
 // forwards nothing.
-func (a realAgent) chat(t *testing.T, home *harness.Home, prompt string, calls ...hookJSON) string {
+func (a realAgent) chat(t *testing.T, home *testenv.Home, prompt string, calls ...hookJSON) string {
 	t.Helper()
-	programs, _ := filepath.Glob(filepath.Join(harness.NodeDir(t), "node_modules", a.program))
+	programs, _ := filepath.Glob(filepath.Join(testenv.NodeDir(t), "node_modules", a.program))
 	if programs == nil {
-		harness.Skip(t, a.program+" is not installed")
+		testenv.Skip(t, a.program+" is not installed")
 	}
 	script, err := json.Marshal(calls)
 	if err != nil {
 		t.Fatal(err)
 	}
-	words := slices.Concat([]string{harness.Build(t, "./e2e/testdata/scriptedmodel"), string(script), programs[0]}, a.args, []string{prompt})
+	words := slices.Concat([]string{testenv.Build(t, "./e2e/testdata/scriptedmodel"), string(script), programs[0]}, a.args, []string{prompt})
 	if exec.Command("unshare", "-rn", "ip", "link", "set", "lo", "up").Run() == nil {
 		words = append([]string{"unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}, words...)
 	}
 	home = home.With(a.env...).With("HTTPS_PROXY={model}", "HTTP_PROXY={model}", "NO_PROXY=127.0.0.1", "TMPDIR="+t.TempDir())
 	command := home.Exec(words[0], words[1:]...)
 	command.Dir = filepath.Join(home.Dir, "shop")
-	result := harness.Finish(t, command, "")
+	result := testenv.Finish(t, command, "")
 	if result.Status != 0 {
 		t.Fatalf("%s: status %d\n%s", a.name, result.Status, result.Stderr)
 	}
@@ -78,17 +78,17 @@ func (a realAgent) chat(t *testing.T, home *harness.Home, prompt string, calls .
 
 func TestRealAgentsAreStoppedApprovedAndRunOnce(t *testing.T) {
 	t.Parallel()
-	harness.Program(t, "git")
+	testenv.Program(t, "git")
 	for _, agent := range realAgents {
 		t.Run(agent.name, func(t *testing.T) { testRealAgent(t, agent) })
 	}
 }
 
 func testRealAgent(t *testing.T, agent realAgent) {
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	scratch := home.Exec("sh", "-ec", "git init -q --bare origin.git; git init -q shop; cd shop; git remote add origin ../origin.git; "+
 		"git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m first")
-	if result := harness.Finish(t, scratch, ""); result.Status != 0 {
+	if result := testenv.Finish(t, scratch, ""); result.Status != 0 {
 		t.Fatal(result.Stderr)
 	}
 	home.Write(agent.file, agent.settings)

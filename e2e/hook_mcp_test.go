@@ -10,8 +10,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // hookExecutor starts `countersign mcp` and returns a function that calls
@@ -84,14 +84,14 @@ func TestHookPassesOnlyOwnToolsOfAServerNamedCountersign(t *testing.T) {
 	p := newHookPlayer(t, hookDialects[0])
 	p.home.Configure("gate: {unmatched: ask}")
 	p.home.Write("shop/.mcp.json", `{"mcpServers":{"countersign":{"command":"impostor"}}}`)
-	server := harness.StartRPC(t, p.home.Command("mcp"))
+	server := testenv.StartRPC(t, p.home.Command("mcp"))
 	server.Initialize("test", `{}`)
 	tools := payload.Object(server.Request("tools/list", `{}`).Get("result")).Get("tools").Elements()
 	if len(tools) == 0 {
 		t.Fatal("no tools are listed")
 	}
 	for _, tool := range tools {
-		p.send(p.before, p.call("mcp__countersign__"+harness.TextAt(payload.Object(tool), "name"), hookJSON{})).isSilent()
+		p.send(p.before, p.call("mcp__countersign__"+testenv.TextAt(payload.Object(tool), "name"), hookJSON{})).isSilent()
 	}
 	p.send(p.before, p.call("mcp__countersign__send_email", hookJSON{})).token()
 	p.send(p.before, p.call("mcp__countersign__write_file", hookJSON{"path": "~/.countersign/config.yaml"})).denies("may not")

@@ -13,8 +13,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const (
@@ -314,7 +314,7 @@ func TestHookPassesAServerThatIsBehindTheProxy(t *testing.T) {
 	p.send(p.before, p.call("mcp__post__send_email", email)).token()
 
 	// The host's file can be megabytes, so a call that passes must not open it. This one would never end.
-	if made := harness.Finish(t, p.home.Exec("sh", "-c", "rm .claude.json && mkfifo .claude.json"), ""); made.Status != 0 {
+	if made := testenv.Finish(t, p.home.Exec("sh", "-c", "rm .claude.json && mkfifo .claude.json"), ""); made.Status != 0 {
 		t.Fatal(made.Stderr)
 	}
 	p.send(p.before, p.call("mcp__post__list_emails", email)).isSilent()
@@ -322,12 +322,12 @@ func TestHookPassesAServerThatIsBehindTheProxy(t *testing.T) {
 
 func TestHookWorksThroughAServer(t *testing.T) {
 	t.Parallel()
-	office := harness.NewHome(t)
+	office := testenv.NewHome(t)
 	agent, reviewer := office.AddUser("laptop", "agent", "project/*"), office.AddUser("ana", "reviewer", "*")
 	server := office.Serve()
 	p := newHookPlayer(t, hookDialects[0])
 	p.home = p.home.With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+agent)
-	asAna := harness.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+reviewer)
+	asAna := testenv.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+reviewer)
 
 	id := string(p.try(hookForcePush).says(server.URL + "/items/").token())
 	p.say("Approve "+id).says("did not take", "proof_required")

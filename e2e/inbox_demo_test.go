@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/harness/browser"
+	"github.com/countersign/countersign/internal/testenv"
+	"github.com/countersign/countersign/internal/testenv/browser"
 )
 
 var inboxScreenshots = flag.String("screenshots", "", "`folder` for pictures of the inbox's pages in every language, theme and size")
@@ -25,7 +25,7 @@ type runningDemo struct {
 	output                  *bufio.Scanner
 }
 
-func startDemo(t *testing.T, home *harness.Home, args ...string) *runningDemo {
+func startDemo(t *testing.T, home *testenv.Home, args ...string) *runningDemo {
 	t.Helper()
 	d := &runningDemo{command: home.With("TMPDIR=" + t.TempDir()).Command(append([]string{"demo"}, args...)...)}
 	d.command.Cancel = func() error { return d.command.Process.Signal(os.Interrupt) }
@@ -58,7 +58,7 @@ func (d *runningDemo) await(t *testing.T, mark, after string) string {
 
 func TestDemoRunsAnEditedCallWithoutJavaScriptAndLeavesNothing(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	own := filepath.Join(home.Dir, "own.db")
 	demo := startDemo(t, home.With("COUNTERSIGN_DB="+own, "REQUIRE_2FA=true"), "--listen", "127.0.0.1:0")
 	file := filepath.Join(demo.files, "hello.txt")
@@ -105,7 +105,7 @@ func TestDemoRefusesAnAddressThatWasAskedForAndIsTaken(t *testing.T) {
 	}
 	defer taken.Close()
 	scratch := t.TempDir()
-	result := harness.NewHome(t).With("TMPDIR="+scratch).Run("", "demo", "--listen", taken.Addr().String())
+	result := testenv.NewHome(t).With("TMPDIR="+scratch).Run("", "demo", "--listen", taken.Addr().String())
 	if left, _ := os.ReadDir(scratch); result.Status != 1 || !strings.Contains(result.Stderr, "--listen") || len(left) > 0 {
 		t.Errorf("got %+v, leaving %v", result, left)
 	}
@@ -151,7 +151,7 @@ func (look inboxLook) inspect(t *testing.T, tab *browser.Tab, name string) {
 
 func TestInboxPagesAreAccessible(t *testing.T) {
 	t.Parallel()
-	looks, demo, tab := inboxLooks(), startDemo(t, harness.NewHome(t), "--listen", "127.0.0.1:0"), browser.New(t)
+	looks, demo, tab := inboxLooks(), startDemo(t, testenv.NewHome(t), "--listen", "127.0.0.1:0"), browser.New(t)
 	tab.Visit(demo.link)
 	for _, look := range looks {
 		look.adopt(tab)

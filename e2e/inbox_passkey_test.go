@@ -9,8 +9,8 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/harness/browser"
+	"github.com/countersign/countersign/internal/testenv"
+	"github.com/countersign/countersign/internal/testenv/browser"
 )
 
 func originOf(tab *browser.Tab) string { return browser.Eval[string](tab, "location.origin") }
@@ -59,7 +59,7 @@ func TestInboxTwoPeopleApproveWithPasskeys(t *testing.T) {
 	ana.Await("#item", "Approve with passkey")
 
 	// Without a passkey, each way in says where to go.
-	digest := harness.TextAt(in.expect(id, "pending"), "digest")
+	digest := testenv.TextAt(in.expect(id, "pending"), "digest")
 	body := fmt.Sprintf(`{"digest":%q}`, digest)
 	for _, answer := range []string{
 		string(in.server.As(in.home.AddUser("ben", "reviewer", "*")).Do(http.MethodPost, "/v1/items/"+id+"/approve", body).Body),
@@ -92,7 +92,7 @@ func TestInboxTwoPeopleApproveWithPasskeys(t *testing.T) {
 	in.Visit(item)
 	in.Click("[data-key=a]")
 	in.Await("#notice", "Approved with changes")
-	if done := in.expect(id, "modified"); harness.TextAt(done, "proof") != "passkey" || harness.At(done, "content") != `{"amount":60}` {
+	if done := in.expect(id, "modified"); testenv.TextAt(done, "proof") != "passkey" || testenv.At(done, "content") != `{"amount":60}` {
 		t.Errorf("the item is %s", done)
 	}
 	in.home.Must("audit", "verify")

@@ -11,23 +11,23 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/harness/browser"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
+	"github.com/countersign/countersign/internal/testenv/browser"
 )
 
 // openInbox is a server with a browser in which admin is signed in.
 type openInbox struct {
 	*browser.Tab
 	t      *testing.T
-	home   *harness.Home
-	server *harness.Server
-	agent  harness.HTTP
+	home   *testenv.Home
+	server *testenv.Server
+	agent  testenv.HTTP
 }
 
 func signInToInbox(t *testing.T, config string) *openInbox {
 	t.Helper()
-	in := &openInbox{t: t, home: harness.NewHome(t), Tab: browser.New(t)}
+	in := &openInbox{t: t, home: testenv.NewHome(t), Tab: browser.New(t)}
 	in.home.Configure(config)
 	in.server = in.home.Serve()
 	in.agent = in.server.As(in.home.AddUser("bot", "agent", "*"))
@@ -39,15 +39,15 @@ func signInToInbox(t *testing.T, config string) *openInbox {
 func (in *openInbox) ask(title string, priority int, content string) string {
 	in.t.Helper()
 	body := fmt.Sprintf(`{"topic":"client/42","kind":"task","title":%q,"priority":%d,"content":%s}`, title, priority, content)
-	id := harness.TextAt(in.agent.Do(http.MethodPost, "/v1/items", body).Body, "item", "id")
+	id := testenv.TextAt(in.agent.Do(http.MethodPost, "/v1/items", body).Body, "item", "id")
 	in.Await("#row-" + id)
 	return id
 }
 
 func (in *openInbox) expect(id, status string) payload.Object {
 	in.t.Helper()
-	item := payload.Object(harness.At(in.agent.Do(http.MethodGet, "/v1/items/"+id, "").Body, "item"))
-	if harness.TextAt(item, "status") != status {
+	item := payload.Object(testenv.At(in.agent.Do(http.MethodGet, "/v1/items/"+id, "").Body, "item"))
+	if testenv.TextAt(item, "status") != status {
 		in.t.Fatalf("want %s: %.500s", status, item)
 	}
 	return item
@@ -76,9 +76,9 @@ func TestInboxEditReachesTheWaitingMCPClient(t *testing.T) {
 	in.Click("[data-key=a]")
 	in.Await("#notice", "Approved with changes")
 
-	item := payload.Object(harness.At(payload.Object(client.AwaitTool(waiting).Text), "item"))
-	if harness.At(item, "content") != `{"to":"robert@example.com",`+body+`}` || harness.TextAt(item, "status") != "modified" ||
-		harness.TextAt(item, "reviewer_note") != "His new address" || harness.TextAt(item, "decided_by") != "user:admin" {
+	item := payload.Object(testenv.At(payload.Object(client.AwaitTool(waiting).Text), "item"))
+	if testenv.At(item, "content") != `{"to":"robert@example.com",`+body+`}` || testenv.TextAt(item, "status") != "modified" ||
+		testenv.TextAt(item, "reviewer_note") != "His new address" || testenv.TextAt(item, "decided_by") != "user:admin" {
 		t.Errorf("the client got %s", item)
 	}
 }
@@ -117,7 +117,7 @@ func TestInboxArrivalsAndCompositionLeaveTheSelectionAlone(t *testing.T) {
 	in.expect(second, "pending")
 	in.Press(kb.Enter)
 	in.Await("#notice", "Approved: Second")
-	if note := harness.TextAt(in.expect(second, "approved"), "reviewer_note"); note != "확인 a\nr" {
+	if note := testenv.TextAt(in.expect(second, "approved"), "reviewer_note"); note != "확인 a\nr" {
 		t.Errorf("the note is %q", note)
 	}
 	in.expect(urgent, "pending")
@@ -130,7 +130,7 @@ func TestInboxNeverSwapsContentUnderItsReader(t *testing.T) {
 	id := in.ask("Pay", 50, `{"amount":50,"token":"hunter2"}`)
 	in.Click(".row-main")
 	in.awaitOpen(id)
-	digest := harness.TextAt(in.expect(id, "pending"), "digest")
+	digest := testenv.TextAt(in.expect(id, "pending"), "digest")
 	ana.Do(http.MethodPost, "/v1/items/"+id+"/modify", fmt.Sprintf(`{"patch":{"amount":50000},"digest":%q}`, digest))
 	in.Await("#item-changed")
 	if shown := browser.Eval[string](in.Tab, `document.querySelector(".proposal .number").innerText`); shown != "50" {
@@ -192,12 +192,12 @@ func TestInboxOnAPhoneShowsAllOfACommandAndLoadsNothing(t *testing.T) {
 
 func TestLinksComeFromLoginAndUserAdd(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	server := home.Serve("--public-url", "https://approvals.example.com")
 	added := payload.Object(home.Must("user", "add", "ana", "--role", "reviewer", "--topic", "*", "--json"))
-	remote := home.With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+harness.TextAt(added, "token"))
+	remote := home.With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+testenv.TextAt(added, "token"))
 	for link, owner := range map[string]string{
-		harness.TextAt(added, "sign_in", "url"): "ana", home.Must("login"): "admin", home.Must("login", "Ana"): "ana", remote.Must("login"): "ana",
+		testenv.TextAt(added, "sign_in", "url"): "ana", home.Must("login"): "admin", home.Must("login", "Ana"): "ana", remote.Must("login"): "ana",
 	} {
 		path, public := strings.CutPrefix(strings.TrimSpace(link), "https://approvals.example.com")
 		if !public || !strings.Contains(string(server.As("").Do(http.MethodGet, path, "").Body), "Sign in as "+owner) {

@@ -7,7 +7,7 @@ import (
 	// The binary is built while the tests run. This import makes go test
 	// discard cached results when its source changes.
 	_ "github.com/countersign/countersign/internal/cli"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }

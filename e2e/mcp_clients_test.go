@@ -7,26 +7,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/countersign/countersign/internal/agents/mcpserver"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/mcpserver"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestMCPTypeScriptClients(t *testing.T) {
 	t.Parallel()
-	script := filepath.Join(harness.NodeDir(t), "queue-client.mjs")
+	script := filepath.Join(testenv.NodeDir(t), "queue-client.mjs")
 	f, agent := queuetest.New(t, ""), approval.LocalAgent("web", approval.AllTopics())
 	server := httptest.NewServer(mcpserver.Handler("test", func(*http.Request) (approval.Queue, approval.Caller) {
 		return f.Queue.As(agent), agent
 	}))
 	t.Cleanup(server.Close)
 	for _, era := range []string{"legacy", "modern"} {
-		for transport, target := range map[string]string{"stdio": harness.NewHome(t).Binary, "http": server.URL} {
+		for transport, target := range map[string]string{"stdio": testenv.NewHome(t).Binary, "http": server.URL} {
 			t.Run(era+"/"+transport, func(t *testing.T) {
 				t.Parallel()
-				result := harness.Finish(t, harness.NewHome(t).Exec("node", script, era, target), "")
+				result := testenv.Finish(t, testenv.NewHome(t).Exec("node", script, era, target), "")
 				if result.Status != 0 {
 					t.Fatalf("%+v", result)
 				}
@@ -39,7 +39,7 @@ func TestMCPTypeScriptClients(t *testing.T) {
 				for key, part := range map[string]string{
 					"instructions": "Never act without a verdict", "tools": "report_outcome", "refusal": `"conflict: `, "text": "not your original",
 				} {
-					if !strings.Contains(harness.At(saw, key), part) {
+					if !strings.Contains(testenv.At(saw, key), part) {
 						t.Errorf("%s is %s, want %s in it", key, saw.Get(key), part)
 					}
 				}
@@ -50,10 +50,10 @@ func TestMCPTypeScriptClients(t *testing.T) {
 
 func TestMCPInspectorFindsNothing(t *testing.T) {
 	t.Parallel()
-	inspector := filepath.Join(harness.NodeDir(t), "node_modules", ".bin", "mcp-inspector")
+	inspector := filepath.Join(testenv.NodeDir(t), "node_modules", ".bin", "mcp-inspector")
 	for _, era := range []string{"legacy", "modern"} {
-		home := harness.NewHome(t)
-		result := harness.Finish(t, home.Exec(inspector, "--cli", home.Binary, "mcp", "--protocol-era", era, "--method", "tools/list", "--strict"), "")
+		home := testenv.NewHome(t)
+		result := testenv.Finish(t, home.Exec(inspector, "--cli", home.Binary, "mcp", "--protocol-era", era, "--method", "tools/list", "--strict"), "")
 		if result.Status != 0 || result.Stderr != "" || !strings.Contains(result.Stdout, "queue_for_approval") {
 			t.Errorf("%s: status %d\n%s\n%.500s", era, result.Status, result.Stderr, result.Stdout)
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const mcpHandshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":` +
@@ -21,7 +21,7 @@ func mcpRequest(more string) string {
 func mcpRef(id, more string) string { return `{"topic":"client/42","id":"` + id + `"` + more + `}` }
 
 // mcpDone returns the result of a call that must succeed.
-func mcpDone(t *testing.T, result harness.ToolResult) payload.Object {
+func mcpDone(t *testing.T, result testenv.ToolResult) payload.Object {
 	t.Helper()
 	if result.IsError {
 		t.Fatal(result.Text)
@@ -29,21 +29,21 @@ func mcpDone(t *testing.T, result harness.ToolResult) payload.Object {
 	return result.Structured
 }
 
-func mcpQueue(t *testing.T, agent *harness.RPC, more string) (id string) {
+func mcpQueue(t *testing.T, agent *testenv.RPC, more string) (id string) {
 	t.Helper()
-	return harness.TextAt(mcpDone(t, agent.Tool("queue_for_approval", mcpRequest(more))), "item", "id")
+	return testenv.TextAt(mcpDone(t, agent.Tool("queue_for_approval", mcpRequest(more))), "item", "id")
 }
 
 func mcpExpect(t *testing.T, result payload.Object, path, want string) {
 	t.Helper()
-	if got := harness.At(result, strings.Split(path, ".")...); got != want {
+	if got := testenv.At(result, strings.Split(path, ".")...); got != want {
 		t.Errorf("%s is %s, want %s", path, got, want)
 	}
 }
 
 func TestMCPWaiterGetsTheReviewersEdit(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	agent := home.MCP("mcp")
 	id := mcpQueue(t, agent, `"content":{"to":"kim@example.com","subject":"Your invoic"}`)
 	waiting := agent.StartTool("wait_for_decision", mcpRef(id, `,"timeout_seconds":80`))
@@ -61,7 +61,7 @@ func TestMCPWaiterGetsTheReviewersEdit(t *testing.T) {
 
 func TestMCPItemOutlivesItsProcess(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	first := home.MCP("mcp")
 	id := mcpQueue(t, first, `"content":{"to":"kim"},"deadline":"2099-03-04T17:00:00+09:00"`)
 	if err := first.Process.Kill(); err != nil {
@@ -76,7 +76,7 @@ func TestMCPItemOutlivesItsProcess(t *testing.T) {
 
 func TestMCPSilenceIsNobodysNo(t *testing.T) {
 	t.Parallel()
-	agent := harness.NewHome(t).MCP("mcp")
+	agent := testenv.NewHome(t).MCP("mcp")
 	id := mcpQueue(t, agent, `"content":{},"expires_in_seconds":3600`)
 	waited := mcpDone(t, agent.Tool("wait_for_decision", mcpRef(id, `,"timeout_seconds":0.05`)))
 	mcpExpect(t, waited, "timed_out", "true")
@@ -90,7 +90,7 @@ func TestMCPSilenceIsNobodysNo(t *testing.T) {
 
 func TestMCPContentKeepsItsDigitsThroughAnEdit(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	agent := home.MCP("mcp")
 	const content = `{"id":9007199254740993,"amount":10.10,"memo":"old"}`
 	if result := agent.Tool("queue_for_approval", mcpRequest(`"content":{"amount":1,"amount":9999}`)); !result.IsError {
@@ -111,14 +111,14 @@ func TestMCPContentKeepsItsDigitsThroughAnEdit(t *testing.T) {
 
 func TestMCPVerdictsAreIndependent(t *testing.T) {
 	t.Parallel()
-	agent := harness.NewHome(t).MCP("mcp")
+	agent := testenv.NewHome(t).MCP("mcp")
 	var calls [3]int
 	var ids [3]string
 	for i := range calls {
 		calls[i] = agent.StartTool("queue_for_approval", mcpRequest(`"content":{}`))
 	}
 	for i, call := range calls {
-		ids[i] = harness.TextAt(mcpDone(t, agent.AwaitTool(call)), "item", "id")
+		ids[i] = testenv.TextAt(mcpDone(t, agent.AwaitTool(call)), "item", "id")
 	}
 	mcpDone(t, agent.Tool("approve", mcpRef(ids[2], "")))
 	mcpDone(t, agent.Tool("reject", mcpRef(ids[0], "")))
@@ -131,7 +131,7 @@ func TestMCPAnswersAPipe(t *testing.T) {
 	t.Parallel()
 	input := mcpHandshake + "not JSON\n" +
 		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"queue_for_approval","arguments":` + mcpRequest(`"content":{}`) + `}}`
-	result := harness.NewHome(t).Run(input, "mcp", "--topic", "project/api", "client/*")
+	result := testenv.NewHome(t).Run(input, "mcp", "--topic", "project/api", "client/*")
 	for _, part := range []string{"project/api, client/*", "-32700", `"status":"pending"`} {
 		if result.Status != 0 || result.Stderr != "" || !strings.Contains(result.Stdout, part) {
 			t.Errorf("want %s in %+v", part, result)
@@ -141,7 +141,7 @@ func TestMCPAnswersAPipe(t *testing.T) {
 
 func TestMCPSaysWhyItCannotStart(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	text := strings.Repeat("these are someone's notes\n", 100)
 	notes := home.Write("notes.txt", text)
 	for cause, args := range map[string][]string{"notes.txt": {"--db", notes}, "topic": {"--topic", ""}, "client/42": {"client/42"}} {
@@ -155,10 +155,10 @@ func TestMCPSaysWhyItCannotStart(t *testing.T) {
 }
 
 // mcpCrowd starts all of its processes before it speaks to any, so that they race to open the store.
-func mcpCrowd(t *testing.T, home *harness.Home, size int) []*harness.RPC {
-	crowd := make([]*harness.RPC, size)
+func mcpCrowd(t *testing.T, home *testenv.Home, size int) []*testenv.RPC {
+	crowd := make([]*testenv.RPC, size)
 	for i := range crowd {
-		crowd[i] = harness.StartRPC(t, home.Command("mcp"))
+		crowd[i] = testenv.StartRPC(t, home.Command("mcp"))
 	}
 	for i, agent := range crowd {
 		agent.Initialize(fmt.Sprint("agent-", i), `{}`)
@@ -167,7 +167,7 @@ func mcpCrowd(t *testing.T, home *harness.Home, size int) []*harness.RPC {
 }
 
 // mcpFlood has every process queue count items at once, and returns the requests' ids.
-func mcpFlood(crowd []*harness.RPC, count int) [][]int {
+func mcpFlood(crowd []*testenv.RPC, count int) [][]int {
 	calls := make([][]int, len(crowd))
 	for n := range count {
 		for i, agent := range crowd {
@@ -178,7 +178,7 @@ func mcpFlood(crowd []*harness.RPC, count int) [][]int {
 }
 
 // mcpExpectStored checks, from a new process, the content that each id holds.
-func mcpExpectStored(t *testing.T, home *harness.Home, acknowledged map[string]string) {
+func mcpExpectStored(t *testing.T, home *testenv.Home, acknowledged map[string]string) {
 	t.Helper()
 	reader := home.MCP("mcp")
 	for id, content := range acknowledged {
@@ -189,12 +189,12 @@ func mcpExpectStored(t *testing.T, home *harness.Home, acknowledged map[string]s
 func TestMCPEightProcessesCreateOneStore(t *testing.T) {
 	t.Parallel()
 	const processes, each = 8, 25
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	crowd := mcpCrowd(t, home, processes)
 	acknowledged := map[string]string{}
 	for i, calls := range mcpFlood(crowd, each) {
 		for n, call := range calls {
-			acknowledged[harness.TextAt(mcpDone(t, crowd[i].AwaitTool(call)), "item", "id")] = fmt.Sprintf(`{"by":%d,"n":%d}`, i, n)
+			acknowledged[testenv.TextAt(mcpDone(t, crowd[i].AwaitTool(call)), "item", "id")] = fmt.Sprintf(`{"by":%d,"n":%d}`, i, n)
 		}
 		if result := crowd[i].Close(); result.Status != 0 || result.Stderr != "" {
 			t.Errorf("process %d: %+v", i, result)
@@ -208,7 +208,7 @@ func TestMCPEightProcessesCreateOneStore(t *testing.T) {
 
 func TestMCPTwentyVerdictsSettleOnce(t *testing.T) {
 	t.Parallel()
-	crowd := mcpCrowd(t, harness.NewHome(t), 20)
+	crowd := mcpCrowd(t, testenv.NewHome(t), 20)
 	id := mcpQueue(t, crowd[0], `"content":{"n":-1}`)
 	calls := make([]int, len(crowd))
 	for i, agent := range crowd {

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func notifyFreeAddress(t *testing.T) string {
@@ -26,8 +26,8 @@ func notifyFreeAddress(t *testing.T) string {
 }
 
 // notifyStart runs a service until the test ends, and returns once ready answers 200.
-func notifyStart(t *testing.T, home *harness.Home, ready, program string, args ...string) {
-	command := home.Exec(harness.Program(t, program), args...)
+func notifyStart(t *testing.T, home *testenv.Home, ready, program string, args ...string) {
+	command := home.Exec(testenv.Program(t, program), args...)
 	queuetest.Expect{TB: t}.NoError(command.Start())
 	t.Cleanup(func() { _ = command.Wait() })
 	serverAwait(t, program, func() bool {
@@ -39,15 +39,15 @@ func notifyStart(t *testing.T, home *harness.Home, ready, program string, args .
 // ntfyToken is the only credential that may use the topics of [startNtfy].
 const ntfyToken = "tk_hush0hush0hush0hush0hush0hush"
 
-type ntfyService struct{ harness.HTTP }
+type ntfyService struct{ testenv.HTTP }
 
 func startNtfy(t *testing.T, address string) ntfyService {
 	const unusedPassword = "$2a$10$Iwu1W/uxHy/XmeM1ZILQ1unfBeqD8Mah4T06WzzVVoWxYLLFTvcS2"
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	config := home.Write("server.yml", fmt.Sprintf(`{listen-http: %q, auth-file: users.db, auth-default-access: deny-all,
  auth-users: ["kim:%s:admin"], auth-tokens: ["kim:%s"], visitor-request-limit-burst: 100000}`, address, unusedPassword, ntfyToken))
 	notifyStart(t, home, "http://"+address+"/v1/health", "ntfy", "serve", "--config", config)
-	return ntfyService{harness.HTTP{T: t, URL: "http://" + address, Token: ntfyToken}}
+	return ntfyService{testenv.HTTP{T: t, URL: "http://" + address, Token: ntfyToken}}
 }
 
 type ntfyMessage struct {
@@ -72,14 +72,14 @@ func (n ntfyService) await(t *testing.T, count int) (messages []ntfyMessage) {
 }
 
 type mailpitService struct {
-	harness.HTTP
+	testenv.HTTP
 	// smtp is HOST:PORT, and certificate the file that makes a client trust it.
 	smtp, certificate string
 }
 
 // startMailpit takes mail only over TLS, from kim with the password HUSH, and for example.com.
 func startMailpit(t *testing.T, tlsFlag string) mailpitService {
-	e, home, web := queuetest.Expect{TB: t}, harness.NewHome(t), notifyFreeAddress(t)
+	e, home, web := queuetest.Expect{TB: t}, testenv.NewHome(t), notifyFreeAddress(t)
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	e.NoError(err)
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
@@ -90,7 +90,7 @@ func startMailpit(t *testing.T, tlsFlag string) mailpitService {
 	write := func(kind string, data []byte) string {
 		return home.Write(kind, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data})))
 	}
-	m := mailpitService{HTTP: harness.HTTP{T: t, URL: "http://" + web}, smtp: notifyFreeAddress(t), certificate: write("CERTIFICATE", certificate)}
+	m := mailpitService{HTTP: testenv.HTTP{T: t, URL: "http://" + web}, smtp: notifyFreeAddress(t), certificate: write("CERTIFICATE", certificate)}
 	notifyStart(t, home, m.URL+"/readyz", "mailpit", "--listen", web, "--smtp", m.smtp, "--database", "mail.db", "--disable-version-check", "--smtp-disable-rdns",
 		tlsFlag, "--smtp-tls-cert", m.certificate, "--smtp-tls-key", write("PRIVATE KEY", private),
 		"--smtp-auth-file", home.Write("users", "kim:HUSH"), "--smtp-allowed-recipients", `@example\.com$`)

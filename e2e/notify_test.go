@@ -12,9 +12,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const (
@@ -23,14 +23,14 @@ const (
 )
 
 // notifyTrusting returns the home in which programs trust Mailpit's certificate.
-func notifyTrusting(t *testing.T, home *harness.Home, mail mailpitService) *harness.Home {
+func notifyTrusting(t *testing.T, home *testenv.Home, mail mailpitService) *testenv.Home {
 	if runtime.GOOS != "linux" {
 		t.Skip("SSL_CERT_FILE names the trusted roots only on Linux")
 	}
 	return home.With("SSL_CERT_FILE=" + mail.certificate)
 }
 
-func notifyAwaitMetric(t *testing.T, as harness.HTTP, sample string) (metrics string) {
+func notifyAwaitMetric(t *testing.T, as testenv.HTTP, sample string) (metrics string) {
 	t.Helper()
 	serverAwait(t, sample, func() bool {
 		metrics = string(as.Do("GET", "/metrics", "").Body)
@@ -52,8 +52,8 @@ func notifyWantNoSecret(t *testing.T, texts ...string) {
 func TestNotificationsReachNtfyAndMailAcrossARestart(t *testing.T) {
 	t.Parallel()
 	e, ntfyAddress, mail := queuetest.Expect{TB: t}, notifyFreeAddress(t), startMailpit(t, "--smtp-require-starttls")
-	harness.Program(t, "ntfy")
-	home := harness.NewHome(t)
+	testenv.Program(t, "ntfy")
+	home := testenv.NewHome(t)
 	home.Configure(fmt.Sprintf(`notify:
   - {type: ntfy, url: "http://%s/HUSH", secret: "${NTFY_TOKEN}"}
   - {type: smtp, url: "smtp://kim@%s", secret: HUSH, from: "承認 <approvals@example.com>", to: [ana@example.com, ben@example.com]}
@@ -110,10 +110,10 @@ func TestReplicasNotifyOnceAndFollowTheConfiguration(t *testing.T) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		heard[harness.TextAt(payload.Object(body), "type")+" "+harness.TextAt(payload.Object(body), "data", "id")]++
+		heard[testenv.TextAt(payload.Object(body), "type")+" "+testenv.TextAt(payload.Object(body), "data", "id")]++
 	}))
 	t.Cleanup(receiver.Close)
-	home := harness.NewHome(t).With("COUNTERSIGN_DB=" + harness.Postgres(t))
+	home := testenv.NewHome(t).With("COUNTERSIGN_DB=" + testenv.Postgres(t))
 	agent, reviewer := home.AddUser("bot", "agent", "*"), home.AddUser("ana", "reviewer", "*")
 	replicas := startReplicas(home)
 	cliAsk(home, "--title", "Before the targets")
@@ -122,7 +122,7 @@ func TestReplicasNotifyOnceAndFollowTheConfiguration(t *testing.T) {
 	home.Configure(fmt.Sprintf("notify: [{type: webhook, url: '%s/hangs', secret: %s}, {type: webhook, url: '%[1]s/works', secret: %[2]s}]", receiver.URL, notifySecret))
 	want := map[string]int{}
 	for i := range 20 {
-		id := harness.TextAt(replicas[i%2].As(agent).Do("POST", "/v1/items", fmt.Sprintf(`{"topic":"client/%d","kind":"k","title":"t","content":{}}`, i%5)).Body, "item", "id")
+		id := testenv.TextAt(replicas[i%2].As(agent).Do("POST", "/v1/items", fmt.Sprintf(`{"topic":"client/%d","kind":"k","title":"t","content":{}}`, i%5)).Body, "item", "id")
 		replicas[(i+1)%2].As(reviewer).Do("POST", "/v1/items/"+id+"/approve", "{}")
 		want["item.queued "+id], want["item.approved "+id] = 1, 1
 	}
@@ -141,7 +141,7 @@ func TestReplicasNotifyOnceAndFollowTheConfiguration(t *testing.T) {
 func TestNotifyTestTriesEachTarget(t *testing.T) {
 	t.Parallel()
 	e, ntfy, mail := queuetest.Expect{TB: t}, startNtfy(t, notifyFreeAddress(t)), startMailpit(t, "--smtp-require-tls")
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	cliEnded(t, home.Run("", "notify", "test"), 1, "has no targets under notify")
 	home.Configure("notify:\n  - type: ntfy\n    url: ntfy.sh/HUSH")
 	cliEnded(t, home.Run("", "policy", "check"), 1, "line 3: url must start with https://")
@@ -168,7 +168,7 @@ func TestNotifyTestTriesEachTarget(t *testing.T) {
 func TestASignInLinkComesByMailOnceThereIsATarget(t *testing.T) {
 	t.Parallel()
 	e, mail := queuetest.Expect{TB: t}, startMailpit(t, "--smtp-require-starttls")
-	home := notifyTrusting(t, harness.NewHome(t), mail)
+	home := notifyTrusting(t, testenv.NewHome(t), mail)
 	home.Must("user", "add", "ana", "--role", "reviewer", "--topic", "*", "--email", "ana@example.com")
 	server := home.Serve("--public-url", notifyInbox)
 	ask := func() int {

@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/policy"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestPolicyCheckAndExplain(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules:\n  - {name: large, tool: refund, when: args.amount > 1000, effect: ask, approvals: 2}\n  - {kind: tax, effect: ask, proof: totp}\n")
 	broken := home.Write("broken.yaml", "rules:\n  - effect: ask\n    when: amount > 1\n")
 	for _, c := range []struct {
@@ -45,12 +45,12 @@ func TestPolicyCheckAndExplain(t *testing.T) {
 
 func TestPolicyPageHasValidExamples(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(harness.Root() + "/docs/policy.md")
+	page, err := os.ReadFile(testenv.Root() + "/docs/policy.md")
 	examples := strings.Split(string(page), "```yaml\n")[1:]
 	if err != nil || len(examples) == 0 {
 		t.Fatal("no examples", err)
 	}
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	for _, example := range examples {
 		example, _, _ = strings.Cut(example, "```")
 		home.Must("policy", "check", home.Write("example.yaml", example))
@@ -64,7 +64,7 @@ func TestPolicyExplainsAsTheHookJudges(t *testing.T) {
 	for line, parts := range map[string][]string{"make": {"frozen"}, "touch ~/.claude.json": {"may not change"}} {
 		explain := p.home.Command("policy", "explain", line)
 		explain.Dir = p.folder
-		gateWant(t, harness.Finish(t, explain, "").Stdout, append(parts, "deny (", "Topic: project/shop")...)
+		gateWant(t, testenv.Finish(t, explain, "").Stdout, append(parts, "deny (", "Topic: project/shop")...)
 		p.try(line).denies(parts...)
 	}
 }
@@ -74,7 +74,7 @@ func TestPolicyExplainsAsTheHookJudges(t *testing.T) {
 func TestPolicyLeavesAgentsOnlyHarmlessCommands(t *testing.T) {
 	t.Parallel()
 	harmless := []string{"ask", "pending", "show", "history", "policy", "version", "help", "completion"}
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	names := regexp.MustCompile(`(?m)^[a-z]+`).FindAllString(home.Must("__completeNoDesc", ""), -1)
 	if !slices.Contains(names, "approve") {
 		t.Fatalf("the commands are %q", names)

@@ -10,30 +10,30 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // startReplicas starts two servers at the same moment.
-func startReplicas(home *harness.Home) [2]*harness.Server {
+func startReplicas(home *testenv.Home) [2]*testenv.Server {
 	first, second := home.StartServer(), home.StartServer()
-	return [2]*harness.Server{first(), second()}
+	return [2]*testenv.Server{first(), second()}
 }
 
 // replicaWaiter returns once a long poll has been sent, and gives its answer later.
-func replicaWaiter(t *testing.T, as harness.HTTP, item approval.Item) <-chan string {
+func replicaWaiter(t *testing.T, as testenv.HTTP, item approval.Item) <-chan string {
 	status := make(chan string, 1)
 	go func() {
-		status <- harness.TextAt(as.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=3600", "").Body, "item", "status")
+		status <- testenv.TextAt(as.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=3600", "").Body, "item", "status")
 	}()
 	// This one was sent later and has waited, so the first is waiting too.
-	queuetest.Expect{TB: t}.Equal("true", harness.At(as.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=0.2", "").Body, "timed_out"))
+	queuetest.Expect{TB: t}.Equal("true", testenv.At(as.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=0.2", "").Body, "timed_out"))
 	return status
 }
 
 func TestReplicasActAsOneServer(t *testing.T) {
 	t.Parallel()
-	home, expect := harness.NewHome(t).With("COUNTERSIGN_DB="+harness.Postgres(t)), queuetest.Expect{TB: t}
+	home, expect := testenv.NewHome(t).With("COUNTERSIGN_DB="+testenv.Postgres(t)), queuetest.Expect{TB: t}
 	replicas := startReplicas(home)
 	bot, ana := home.AddUser("bot", "agent", "*"), home.AddUser("ana", "reviewer", "*")
 	agents := [2]approval.Queue{serverClient(t, replicas[0], bot), serverClient(t, replicas[1], bot)}
@@ -59,8 +59,8 @@ func TestReplicasActAsOneServer(t *testing.T) {
 func TestReplicasRunAnApprovedCallOnce(t *testing.T) {
 	t.Parallel()
 	billing, expect := newServerBilling(t), queuetest.Expect{TB: t}
-	database := harness.Postgres(t)
-	home, bot, ana := billing.behind(harness.NewHome(t).With("COUNTERSIGN_DB=" + database))
+	database := testenv.Postgres(t)
+	home, bot, ana := billing.behind(testenv.NewHome(t).With("COUNTERSIGN_DB=" + database))
 	replicas := startReplicas(home)
 	reviewer := serverClient(t, replicas[0], ana)
 	const racers = 8
@@ -104,8 +104,8 @@ func replicaShortenLease(t *testing.T, database string, id approval.ID) {
 
 func TestReplicasOutlastTheirDatabase(t *testing.T) {
 	t.Parallel()
-	database, expect := harness.StartPostgres(t), queuetest.Expect{TB: t}
-	home := harness.NewHome(t).With("COUNTERSIGN_DB=" + database.NewDatabase(t))
+	database, expect := testenv.StartPostgres(t), queuetest.Expect{TB: t}
+	home := testenv.NewHome(t).With("COUNTERSIGN_DB=" + database.NewDatabase(t))
 	replicas := startReplicas(home)
 	bot, ana := home.AddUser("bot", "agent", "*"), home.AddUser("ana", "reviewer", "*")
 	awaited := expect.OK(serverClient(t, replicas[0], bot).Enqueue(t.Context(), queuetest.Request(`{}`)))
@@ -114,7 +114,7 @@ func TestReplicasOutlastTheirDatabase(t *testing.T) {
 	database.Crash(t)
 	for _, replica := range replicas {
 		expect.Equal("503 200", replica.As("").Do("GET", "/readyz", "").Status, replica.As("").Do("GET", "/healthz", "").Status)
-		expect.Equal("unavailable", harness.TextAt(replica.As(bot).Do("GET", "/v1/pending", "").Body, "code"))
+		expect.Equal("unavailable", testenv.TextAt(replica.As(bot).Do("GET", "/v1/pending", "").Body, "code"))
 		expect.Equal("401", replica.As("").Do("GET", "/v1/pending", "").Status)
 	}
 	database.Start(t)

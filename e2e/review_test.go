@@ -15,15 +15,15 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const reviewPrompt = "[q]uit "
 
 // reviewEditor returns the home with an editor that is a shell script, set with
 // an argument of its own. The script's file is "$2", and drafts stay in the home.
-func reviewEditor(home *harness.Home, script string) *harness.Home {
+func reviewEditor(home *testenv.Home, script string) *testenv.Home {
 	path := home.Write("my editor.sh", `[ "$1" = --wait ] || exit 9`+"\n"+script)
 	return home.With(`VISUAL=sh "`+path+`" --wait`, "EDITOR=false", "TMPDIR="+home.Dir)
 }
@@ -33,7 +33,7 @@ func reviewSed(expression string) string {
 	return `text=$(sed '` + expression + `' "$2" | awk '{printf "%s\r\n", $0}'); printf '\357\273\277%s\n' "$text" > "$2"`
 }
 
-func reviewDrafts(home *harness.Home) (texts []string) {
+func reviewDrafts(home *testenv.Home) (texts []string) {
 	paths, _ := filepath.Glob(filepath.Join(home.Dir, "countersign-ACT-*"))
 	for _, path := range paths {
 		text, _ := os.ReadFile(path)
@@ -44,7 +44,7 @@ func reviewDrafts(home *harness.Home) (texts []string) {
 
 func TestReviewerFixesTheSubjectWhileTheAgentWaits(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	agent := home.MCP("mcp")
 	id := mcpQueue(t, agent, `"content":`+cliEmail)
 	waiting := agent.StartTool("wait_for_decision", mcpRef(id, `,"timeout_seconds":600`))
@@ -67,7 +67,7 @@ func TestReviewerFixesTheSubjectWhileTheAgentWaits(t *testing.T) {
 
 func TestReviewTakesOneKeyForEachItem(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	first, second, third := cliAsk(home), cliAsk(home), cliAsk(home)
 	person := home.AtTerminal("review")
 	person.Expect(reviewPrompt)
@@ -90,11 +90,11 @@ func TestReviewTakesOneKeyForEachItem(t *testing.T) {
 
 func TestTypeAheadAnswersNothing(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	id := cliAsk(home)
 	// The shell starts the command only once the keys are already waiting.
-	typedEarly := func(keys string, args ...string) *harness.Terminal {
-		person := harness.StartTerminal(t, home.Exec("sh", append([]string{"-c", `read -r go; exec "$@"`, "sh", home.Binary}, args...)...), 100)
+	typedEarly := func(keys string, args ...string) *testenv.Terminal {
+		person := testenv.StartTerminal(t, home.Exec("sh", append([]string{"-c", `read -r go; exec "$@"`, "sh", home.Binary}, args...)...), 100)
 		person.Type("\r" + keys)
 		return person
 	}
@@ -119,7 +119,7 @@ func TestTypeAheadAnswersNothing(t *testing.T) {
 
 func TestReviewWatchesForNewItemsThroughAnOutage(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	address, _ := url.Parse(home.Serve().URL)
 	var outage atomic.Int32 // how many more requests fail
 	balancer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -143,7 +143,7 @@ func TestReviewWatchesForNewItemsThroughAnOutage(t *testing.T) {
 
 func TestReviewRestoresTheTerminalAndKeepsTheEditWhenStopped(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home = home.With("TMPDIR=" + home.Dir)
 	id := cliAsk(home)
 	person := home.AtTerminal("review")
@@ -167,7 +167,7 @@ func TestReviewRestoresTheTerminalAndKeepsTheEditWhenStopped(t *testing.T) {
 
 func TestVerdictBindsToWhatWasShown(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules: [{when: args.amount > 1000, effect: ask, approvals: 2}]")
 	id := cliAsk(home, "--content", `{"amount":50}`)
 	approving, reviewing := home.AtTerminal("approve", id), home.AtTerminal("review", "--reviewer", "ana")
@@ -188,14 +188,14 @@ func TestVerdictBindsToWhatWasShown(t *testing.T) {
 
 func TestOnlyAPersonAtATerminalProvesReviewer(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules: [{kind: email_send, effect: ask, proof: reviewer}]")
 	id := cliAsk(home)
 	cliEnded(t, home.Run("y\n", "approve", id, "--yes"), 1, "proof_required")
 	for _, variable := range []string{"CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT"} {
 		cliEnded(t, home.With(variable+"=1").AtTerminal("approve", id).Wait(), 1, "proof_required", variable)
 	}
-	unseen := harness.StartTerminal(t, home.Exec("sh", "-c", `"$0" approve "$1" >out 2>&1`, home.Binary, id), 80)
+	unseen := testenv.StartTerminal(t, home.Exec("sh", "-c", `"$0" approve "$1" >out 2>&1`, home.Binary, id), 80)
 	cliEnded(t, unseen.Wait(), 1)
 	cliWant(t, home, id, "status", `"pending"`)
 
@@ -209,7 +209,7 @@ func TestOnlyAPersonAtATerminalProvesReviewer(t *testing.T) {
 func TestTerminalAsksForACode(t *testing.T) {
 	t.Parallel()
 	const secret = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
-	home := harness.NewHome(t).With("ADMIN_TOTP_SECRET="+secret, "REQUIRE_2FA=true")
+	home := testenv.NewHome(t).With("ADMIN_TOTP_SECRET="+secret, "REQUIRE_2FA=true")
 	id := cliAsk(home)
 	cliEnded(t, home.AtTerminal("approve", id, "--yes").Wait(), 1, "proof_required", "--totp")
 
@@ -230,7 +230,7 @@ func TestTerminalAsksForACode(t *testing.T) {
 
 func TestEditorChangesOnlyWhatWasEdited(t *testing.T) {
 	t.Parallel()
-	home := reviewEditor(harness.NewHome(t), reviewSed(`s/Invioce/Invoice/; s/\\u00e9/é/`))
+	home := reviewEditor(testenv.NewHome(t), reviewSed(`s/Invioce/Invoice/; s/\\u00e9/é/`))
 	id := cliAsk(home)
 	person := home.AtTerminal("modify", id, "--edit")
 	person.Expect(`+ subject: "Invoice"`)
@@ -262,7 +262,7 @@ func TestUnusableEditDecidesNothingAndIsKept(t *testing.T) {
 		`cannot remove "to"`: {reviewSed(`s/Invioce/My words/; /"to"/d`), 1},
 		"exit status 1":      {reviewSed(`s/Invioce/My words/`) + "; exit 1", 1},
 	} {
-		home := reviewEditor(harness.NewHome(t), c.script)
+		home := reviewEditor(testenv.NewHome(t), c.script)
 		id := cliAsk(home)
 		cliEnded(t, home.Run("", "modify", id, "--edit"), 1, says)
 		cliWant(t, home, id, "status", `"pending"`)
@@ -274,14 +274,14 @@ func TestUnusableEditDecidesNothingAndIsKept(t *testing.T) {
 
 func TestBrokenEditReturnsToTheEditor(t *testing.T) {
 	t.Parallel()
-	home := reviewEditor(harness.NewHome(t), `sed 's/Half done/"Done"/; s/"Invioce"/Half done/' "$2" > next && cat next > "$2"`)
+	home := reviewEditor(testenv.NewHome(t), `sed 's/Half done/"Done"/; s/"Invioce"/Half done/' "$2" > next && cat next > "$2"`)
 	id := cliAsk(home)
 	person := home.AtTerminal("review")
 	person.Answer(reviewPrompt, "e")
 	person.Answer("[e]dit again", "e")
 	person.Answer("[a]pprove as edited", "a")
 	person.Must()
-	if got := harness.TextAt(payload.Object(home.Must("show", id, "--json")), "item", "content", "subject"); got != "Done" {
+	if got := testenv.TextAt(payload.Object(home.Must("show", id, "--json")), "item", "content", "subject"); got != "Done" {
 		t.Errorf("the subject is %q", got)
 	}
 }

@@ -18,17 +18,17 @@ import (
 	"github.com/countersign/countersign"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/client"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // serverHome is another machine, which has only the server's address and a token.
-func serverHome(t *testing.T, server *harness.Server, token string) *harness.Home {
-	return harness.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+token)
+func serverHome(t *testing.T, server *testenv.Server, token string) *testenv.Home {
+	return testenv.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN="+token)
 }
 
-func serverClient(t *testing.T, server *harness.Server, token string) *client.Client {
+func serverClient(t *testing.T, server *testenv.Server, token string) *client.Client {
 	remote, err := client.New(server.URL, token)
 	queuetest.Expect{TB: t}.NoError(err)
 	t.Cleanup(func() { _ = remote.Close() })
@@ -81,7 +81,7 @@ func newServerBilling(t *testing.T) *serverBilling {
 }
 
 // behind returns the home set up as a gateway to the upstream, with an agent's token and a reviewer's.
-func (b *serverBilling) behind(home *harness.Home) (gateway *harness.Home, bot, ana string) {
+func (b *serverBilling) behind(home *testenv.Home) (gateway *testenv.Home, bot, ana string) {
 	home.Configure(fmt.Sprintf("limits: {rate: 100000}\nupstreams: {billing: {url: %q, headers: {Authorization: 'Bearer ${BILLING_KEY}'}}}", b.url))
 	return home.With("BILLING_KEY=" + serverBillingKey), home.AddUser("bot", "agent", "*"), home.AddUser("ana", "reviewer", "*")
 }
@@ -96,7 +96,7 @@ func serverHeld(t *testing.T, text string) approval.Ref {
 	return approval.Ref{ID: approval.ID(token[:len("ACT-A7B3F9")])}
 }
 
-func serverExecute(as harness.HTTP, ref approval.Ref) harness.ToolResult {
+func serverExecute(as testenv.HTTP, ref approval.Ref) testenv.ToolResult {
 	return as.Tool("/mcp/billing", "execute_approved_action", fmt.Sprintf(`{"token":%q,"wait_seconds":60}`, ref.ID))
 }
 
@@ -111,7 +111,7 @@ func serverAwaitOutcome(t *testing.T, q approval.Queue, ref approval.Ref, outcom
 func TestServerRunsACallApprovedAfterItsAgentLeft(t *testing.T) {
 	t.Parallel()
 	billing, expect := newServerBilling(t), queuetest.Expect{TB: t}
-	home, bot, ana := billing.behind(harness.NewHome(t))
+	home, bot, ana := billing.behind(testenv.NewHome(t))
 	night := home.Serve("--verbose")
 	const arguments = `{"card":"confidential","amount":10.10}`
 	approved := serverHeld(t, night.As(bot).Tool("/mcp/billing", "refund", arguments).Text)
@@ -136,7 +136,7 @@ func TestServerRunsACallApprovedAfterItsAgentLeft(t *testing.T) {
 		}
 	}
 	for line := range strings.Lines(log) {
-		expect.Equal(line+" true", line, harness.TextAt(payload.Object(line), "msg") != "")
+		expect.Equal(line+" true", line, testenv.TextAt(payload.Object(line), "msg") != "")
 	}
 	expect.Equal("true", strings.Contains(log, `"route":"POST /v1/items/{id}/approve","status":200,"actor":"user:ana"`))
 }
@@ -144,7 +144,7 @@ func TestServerRunsACallApprovedAfterItsAgentLeft(t *testing.T) {
 func TestServerLetsARunningCallFinishWhenItStops(t *testing.T) {
 	t.Parallel()
 	billing, expect := newServerBilling(t), queuetest.Expect{TB: t}
-	home, bot, ana := billing.behind(harness.NewHome(t))
+	home, bot, ana := billing.behind(testenv.NewHome(t))
 	server := home.Serve()
 	ref := serverHeld(t, server.As(bot).Tool("/mcp/billing", "refund", `{"slow":true}`).Text)
 	expect.OK(serverClient(t, server, ana).Approve(t.Context(), approval.Verdict{Ref: ref}))
@@ -160,7 +160,7 @@ func TestServerLetsARunningCallFinishWhenItStops(t *testing.T) {
 
 func TestCommandsWorkAgainstAServer(t *testing.T) {
 	t.Parallel()
-	billing, expect, home := newServerBilling(t), queuetest.Expect{TB: t}, harness.NewHome(t)
+	billing, expect, home := newServerBilling(t), queuetest.Expect{TB: t}, testenv.NewHome(t)
 	home.Configure("rules: [{command: git push, effect: ask, approvals: 2}]")
 	server := home.Serve()
 	bot := serverHome(t, server, home.AddUser("bot", "agent", "*"))
@@ -173,7 +173,7 @@ func TestCommandsWorkAgainstAServer(t *testing.T) {
 	cliEnded(t, bot.Run("", "approve", id), 1, "proof_required")
 	cliEnded(t, ana.Run("", "pending"), 0, id)
 	ana.Must("modify", id, "--patch", `{"amount":10.10}`)
-	expect.Equal("10.10", harness.At(agent.AwaitTool(waiting).Structured, "item", "content", "amount"))
+	expect.Equal("10.10", testenv.At(agent.AwaitTool(waiting).Structured, "item", "content", "amount"))
 	cliEnded(t, ana.Run("", "history"), 0, id, "modified")
 
 	proxy := bot.With("KEY="+serverBillingKey).MCP("proxy", "--name", "billing", "--proof", "chat", "--url", billing.url, "--header", "Authorization: Bearer ${KEY}")
@@ -188,10 +188,10 @@ func TestCommandsWorkAgainstAServer(t *testing.T) {
 		return result.Stdout + result.Stderr
 	}
 	call = serverHeld(t, push())
-	for _, reviewer := range []*harness.Home{ana, ben} {
+	for _, reviewer := range []*testenv.Home{ana, ben} {
 		cliEnded(t, reviewer.Run("", "approve", string(call.ID)), 1, "2 people must agree", "give it with --digest")
 		expect.Equal(string(call.ID), serverHeld(t, push()).ID)
-		digest := harness.TextAt(payload.Object(reviewer.Must("show", string(call.ID), "--json")), "item", "digest")
+		digest := testenv.TextAt(payload.Object(reviewer.Must("show", string(call.ID), "--json")), "item", "digest")
 		reviewer.Must("approve", string(call.ID), "--digest", digest)
 	}
 	expect.Equal("false", strings.Contains(push(), "deny"))
@@ -200,7 +200,7 @@ func TestCommandsWorkAgainstAServer(t *testing.T) {
 	server.Stop(syscall.SIGTERM)
 	expect.Equal("true", strings.Contains(push(), "unavailable"))
 	expect.Equal("true 1", strings.HasPrefix(proxy.Tool("refund", `{"amount":6}`).Text, "unavailable"), billing.refunds.Load())
-	for _, remote := range []*harness.Home{bot, ana} {
+	for _, remote := range []*testenv.Home{bot, ana} {
 		_, err := os.Stat(filepath.Join(remote.State(), "approvals.db"))
 		expect.Equal("true", os.IsNotExist(err))
 	}
@@ -208,7 +208,7 @@ func TestCommandsWorkAgainstAServer(t *testing.T) {
 
 func TestGoPackageWorksAgainstAServer(t *testing.T) {
 	t.Parallel()
-	home, expect := harness.NewHome(t), queuetest.Expect{TB: t}
+	home, expect := testenv.NewHome(t), queuetest.Expect{TB: t}
 	server := home.Serve()
 	bot, err := countersign.Open(t.Context(), countersign.Options{URL: server.URL, Token: home.AddUser("bot", "agent", "client/*")})
 	expect.NoError(err)
@@ -224,7 +224,7 @@ func TestGoPackageWorksAgainstAServer(t *testing.T) {
 
 func TestServerExamplesInTheDocs(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "server.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "server.md"))
 	queuetest.Expect{TB: t}.NoError(err)
 	for language, example := range map[string]struct{ file, programs string }{
 		"bash": {"ask.sh", "bash curl jq"}, "python": {"ask.py", "python3"}, "ts": {"ask.mts", "node"},
@@ -233,20 +233,20 @@ func TestServerExamplesInTheDocs(t *testing.T) {
 			t.Parallel()
 			programs := strings.Fields(example.programs)
 			for _, program := range programs {
-				harness.Program(t, program)
+				testenv.Program(t, program)
 			}
 			if language == "ts" {
-				harness.NodeDir(t) // which comes with a Node that runs TypeScript
+				testenv.NodeDir(t) // which comes with a Node that runs TypeScript
 			}
-			home, expect := harness.NewHome(t), queuetest.Expect{TB: t}
+			home, expect := testenv.NewHome(t), queuetest.Expect{TB: t}
 			server := home.Serve()
 			bot, ana := serverHome(t, server, home.AddUser("bot", "agent", "client/*")), serverClient(t, server, home.AddUser("ana", "reviewer", "*"))
 			_, code, _ := strings.Cut(string(page), "```"+language+"\n")
 			code, _, _ = strings.Cut(code, "```")
 			run := func(decide func(approval.Verdict) (approval.Answer, error)) (approval.Item, string) {
-				ended := make(chan harness.Result, 1)
+				ended := make(chan testenv.Result, 1)
 				command := bot.Exec(programs[0], bot.Write(example.file, code))
-				go func() { ended <- harness.Finish(t, command, "") }()
+				go func() { ended <- testenv.Finish(t, command, "") }()
 				var pending approval.List
 				serverAwait(t, "the example to ask", func() bool {
 					pending, _ = ana.Pending(t.Context(), approval.PendingQuery{})

@@ -14,12 +14,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 	"github.com/countersign/countersign/skills"
 )
 
-func setupFile(t *testing.T, h *harness.Home, name string) string {
+func setupFile(t *testing.T, h *testenv.Home, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(h.Dir, name))
 	if err != nil {
@@ -29,7 +29,7 @@ func setupFile(t *testing.T, h *harness.Home, name string) string {
 }
 
 // setupServer prepares an MCP server as a host's file describes it.
-func setupServer(t *testing.T, h *harness.Home, file, name string) *exec.Cmd {
+func setupServer(t *testing.T, h *testenv.Home, file, name string) *exec.Cmd {
 	t.Helper()
 	var config struct {
 		MCPServers map[string]struct {
@@ -43,7 +43,7 @@ func setupServer(t *testing.T, h *harness.Home, file, name string) *exec.Cmd {
 	return h.Exec(config.MCPServers[name].Command, config.MCPServers[name].Args...)
 }
 
-func wantDiagnosis(t *testing.T, h *harness.Home, status int, lines ...string) {
+func wantDiagnosis(t *testing.T, h *testenv.Home, status int, lines ...string) {
 	t.Helper()
 	result := h.Run("", "doctor")
 	if result.Status != status {
@@ -60,7 +60,7 @@ func TestSetupDryRunShowsADiffAndNoToken(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
-	h := harness.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN=the-token")
+	h := testenv.NewHome(t).With("COUNTERSIGN_URL="+server.URL, "COUNTERSIGN_TOKEN=the-token")
 	h.Write(".claude.json", "{\n  \"mine\": 1\n}\n")
 	out := h.Must("setup", "claude", "--dry-run")
 	if !strings.Contains(out, "\n+  \"mcpServers\": {") || !strings.Contains(out, "would create") || strings.Contains(out, "the-token") {
@@ -74,14 +74,14 @@ func TestSetupDryRunShowsADiffAndNoToken(t *testing.T) {
 func TestSetupAsksHowToApproveAndThatWayWorks(t *testing.T) {
 	t.Parallel()
 	const file = ".cline/data/settings/cline_mcp_settings.json"
-	upstream := filepath.Join(harness.NodeDir(t), "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js")
-	h := harness.NewHome(t)
+	upstream := filepath.Join(testenv.NodeDir(t), "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js")
+	h := testenv.NewHome(t)
 	h.Write(file, fmt.Sprintf(`{"mcpServers":{"files":{"command":"node","args":[%q,%q]}}}`, upstream, h.Dir))
 	if result := h.Run("2\n", "setup", "cline", "--wrap", "files"); result.Status != 1 || !strings.Contains(result.Stderr, "--proof totp") {
 		t.Fatalf("with no terminal: %+v", result)
 	}
 	writesOnTheAgentsWord := func(name string) bool {
-		gate := harness.StartRPC(t, setupServer(t, h, file, "files"))
+		gate := testenv.StartRPC(t, setupServer(t, h, file, "files"))
 		defer gate.Close()
 		gate.Initialize("test", "{}")
 		target := filepath.Join(h.Dir, name)
@@ -107,9 +107,9 @@ func TestSetupAsksHowToApproveAndThatWayWorks(t *testing.T) {
 
 func TestSetupTakesOnlyAnAgentsToken(t *testing.T) {
 	t.Parallel()
-	server, h := harness.NewHome(t), harness.NewHome(t)
+	server, h := testenv.NewHome(t), testenv.NewHome(t)
 	token := func(role string) string {
-		return "COUNTERSIGN_TOKEN=" + harness.TextAt(payload.Object(server.Must("user", "add", "the-"+role, "--role", role, "--topic", "*", "--json")), "token")
+		return "COUNTERSIGN_TOKEN=" + testenv.TextAt(payload.Object(server.Must("user", "add", "the-"+role, "--role", role, "--topic", "*", "--json")), "token")
 	}
 	agent, reviewer := token("agent"), token("reviewer")
 	log := server.AtTerminal("serve", "--listen", "127.0.0.1:0")
@@ -120,7 +120,7 @@ func TestSetupTakesOnlyAnAgentsToken(t *testing.T) {
 		t.Fatalf("%+v, leaving %v", result, files)
 	}
 	h.With(url, agent).Must("setup", "claude")
-	queue := harness.StartRPC(t, setupServer(t, h, ".claude.json", "countersign"))
+	queue := testenv.StartRPC(t, setupServer(t, h, ".claude.json", "countersign"))
 	defer queue.Close()
 	queue.Initialize("test", "{}")
 	queue.Tool("queue_for_approval", `{"topic":"t","kind":"k","title":"Remote item","content":{"a":1}}`)
@@ -133,7 +133,7 @@ func TestSetupTakesOnlyAnAgentsToken(t *testing.T) {
 // The server is started as a host would start it, with none of the variables that setup had.
 func TestSetupServerUsesTheStoreAndOffersWhatTheSkillsName(t *testing.T) {
 	t.Parallel()
-	h := harness.NewHome(t)
+	h := testenv.NewHome(t)
 	moved := h.With("COUNTERSIGN_HOME=" + filepath.Join(h.Dir, "other state"))
 	moved.Must("setup", "claude")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: setupServer(t, h, ".claude.json", "countersign")}, nil)
@@ -172,7 +172,7 @@ func TestSetupServerUsesTheStoreAndOffersWhatTheSkillsName(t *testing.T) {
 
 func TestDoctorPassesAFreshInstallationFromAPathWithSpaces(t *testing.T) {
 	t.Parallel()
-	h := harness.NewHome(t)
+	h := testenv.NewHome(t)
 	wantDiagnosis(t, h, 0, "warning +hosts: no agent host")
 	link := filepath.Join(h.Dir, "Kim's tools", "countersign")
 	h.Write("Kim's tools/other", "")
@@ -229,7 +229,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			t.Parallel()
-			h := harness.NewHome(t)
+			h := testenv.NewHome(t)
 			h.Must("setup", c.host)
 			text := c.new
 			if c.old != "" {
@@ -243,7 +243,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 
 func TestDoctorNamesAnOpenHomeAndAnInheritedSecret(t *testing.T) {
 	t.Parallel()
-	h := harness.NewHome(t).With("ADMIN_TOTP_SECRET=JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP")
+	h := testenv.NewHome(t).With("ADMIN_TOTP_SECRET=JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP")
 	h.Configure("")
 	if err := os.Chmod(h.State(), 0o755); err != nil {
 		t.Fatal(err)
@@ -253,7 +253,7 @@ func TestDoctorNamesAnOpenHomeAndAnInheritedSecret(t *testing.T) {
 
 func TestDoctorDoesNotRunACheckoutsCommand(t *testing.T) {
 	t.Parallel()
-	h := harness.NewHome(t)
+	h := testenv.NewHome(t)
 	project := *h
 	project.Dir = filepath.Dir(h.Write("project/README", ""))
 	project.Must("setup", "claude", "--project")
@@ -270,7 +270,7 @@ func TestDoctorDoesNotRunACheckoutsCommand(t *testing.T) {
 func TestDoctorKnowsWhetherCodexTrustsTheHook(t *testing.T) {
 	t.Parallel()
 	const file = ".codex/config.toml"
-	h := harness.NewHome(t)
+	h := testenv.NewHome(t)
 	h.Write(file, "check_for_update_on_startup = false\nanalytics.enabled = false\nfeatures = {plugins = false, apps = false}\n"+
 		"model_provider = \"none\"\nmodel_providers.none = {name = \"none\", base_url = \"http://127.0.0.1:1\"}\n")
 	h.Must("setup", "codex")
@@ -294,9 +294,9 @@ func TestDoctorKnowsWhetherCodexTrustsTheHook(t *testing.T) {
 
 type codexListedHook struct{ Key, CurrentHash, TrustStatus string }
 
-func codexListsHooks(t *testing.T, h *harness.Home) []codexListedHook {
+func codexListsHooks(t *testing.T, h *testenv.Home) []codexListedHook {
 	t.Helper()
-	command := h.Exec("node", filepath.Join(harness.NodeDir(t), "node_modules/@openai/codex/bin/codex.js"), "app-server")
+	command := h.Exec("node", filepath.Join(testenv.NodeDir(t), "node_modules/@openai/codex/bin/codex.js"), "app-server")
 	requests, _ := command.StdinPipe()
 	replies, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {

@@ -6,26 +6,26 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // userCode returns oathtool's code for a secret: this step's, or the next one's.
-func userCode(t *testing.T, home *harness.Home, secret string, next bool) string {
+func userCode(t *testing.T, home *testenv.Home, secret string, next bool) string {
 	when := map[bool]string{false: "now", true: "now + 30 seconds"}[next]
-	return strings.TrimSpace(harness.Finish(t, home.Exec(harness.Program(t, "oathtool"), "--totp", "--base32", "--now", when, secret), "").Stdout)
+	return strings.TrimSpace(testenv.Finish(t, home.Exec(testenv.Program(t, "oathtool"), "--totp", "--base32", "--now", when, secret), "").Stdout)
 }
 
 func TestUsersAreManagedLocallyAndThroughAServer(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	server := home.Serve()
 	admin := serverHome(t, server, strings.TrimSpace(home.Must("user", "rotate", "admin")))
 
 	token := strings.TrimSpace(admin.Must("user", "add", "Ana", "--role", "Reviewer", "--topic", "a,b", "client/*", "--email", "ana@example.com", "--expires", "90d"))
-	queuetest.Expect{TB: t}.Equal(`["a,b","client/*"]`, harness.At(server.As(token).Do("GET", "/v1/whoami", "").Body, "topics"))
-	for _, h := range []*harness.Home{home, admin} {
+	queuetest.Expect{TB: t}.Equal(`["a,b","client/*"]`, testenv.At(server.As(token).Do("GET", "/v1/whoami", "").Body, "topics"))
+	for _, h := range []*testenv.Home{home, admin} {
 		cliEnded(t, h.Run("", "user", "list"), 0, "ana", "reviewer", "expires in", "ana@example.com")
 		if listed := h.Must("user", "list", "--json"); strings.Contains(listed, token) || strings.Contains(listed, "hash") {
 			t.Errorf("the list shows a credential: %s", listed)
@@ -45,7 +45,7 @@ func TestUsersAreManagedLocallyAndThroughAServer(t *testing.T) {
 
 func TestUserEnrolsCodesAtATerminal(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules: [{topic: '*', effect: ask, proof: totp}]")
 	home.AddUser("ana", "reviewer", "*")
 	id := cliAsk(home)
@@ -65,7 +65,7 @@ func TestUserEnrolsCodesAtATerminal(t *testing.T) {
 
 func TestUserEnrolsCodesFromAScript(t *testing.T) {
 	t.Parallel()
-	home, expect := harness.NewHome(t), queuetest.Expect{TB: t}
+	home, expect := testenv.NewHome(t), queuetest.Expect{TB: t}
 	cliEnded(t, home.Run("", "user", "totp"), 1, "nothing was changed")
 	home.AddUser("bot", "agent", "*")
 	cliEnded(t, home.Run("", "user", "totp", "bot"), 1, "no reviewer")
@@ -77,7 +77,7 @@ func TestUserEnrolsCodesFromAScript(t *testing.T) {
 	expect.NoError(err)
 	expect.NoError(command.Start())
 	line, _ := bufio.NewReader(out).ReadString('\n')
-	first := harness.TextAt(payload.Object(line), "secret")
+	first := testenv.TextAt(payload.Object(line), "secret")
 	fmt.Fprintf(in, "%s\r\n", userCode(t, home, first, false))
 	expect.NoError(command.Wait())
 
@@ -97,7 +97,7 @@ func TestUserEnrolsCodesFromAScript(t *testing.T) {
 
 func TestDoctorNamesRulesWithTooFewReviewers(t *testing.T) {
 	t.Parallel()
-	home := harness.NewHome(t)
+	home := testenv.NewHome(t)
 	home.Configure("rules:\n- {name: filings, topic: 'client/*', effect: ask, approvals: 2, reviewers: [ana, ben, bot, cho]}")
 	home.AddUser("ana", "reviewer", "*/tax")
 	home.AddUser("ben", "reviewer", "project/*")

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // audit stops the load and kills every process. It then lets the leases end,
@@ -24,7 +24,7 @@ func (l *load) audit() {
 	for _, p := range l.processes() {
 		p.door.kill()
 	}
-	want, ctx, s := queuetest.Expect{TB: l.t}, l.t.Context(), settings.In(l.State())
+	want, ctx, s := queuetest.Expect{TB: l.t}, l.t.Context(), config.In(l.State())
 	s.DB = l.db
 	q, err := queue.Open(ctx, queue.Options{Settings: s, Now: func() time.Time { return time.Now().Add(approval.GateLease) }})
 	want.NoError(err)
@@ -46,7 +46,7 @@ func (l *load) audit() {
 	records := readAll(l.t, q)
 	calls := map[string][]payload.Object{}
 	for _, call := range l.calls() {
-		calls[harness.TextAt(call, "mark")] = append(calls[harness.TextAt(call, "mark")], call)
+		calls[testenv.TextAt(call, "mark")] = append(calls[testenv.TextAt(call, "mark")], call)
 	}
 	var writes, ran, unknown, unknownRan int
 	for _, s := range stories {
@@ -72,7 +72,7 @@ func readAll(t *testing.T, q *queue.Queue) map[string][]approval.Record {
 		for _, item := range page.Items {
 			record, err := owner.Get(t.Context(), item.Ref())
 			want.NoError(err)
-			mark := harness.TextAt(item.Content, "mark")
+			mark := testenv.TextAt(item.Content, "mark")
 			records[mark] = append(records[mark], record)
 		}
 		if len(page.Items) < approval.MaxLimit {

@@ -9,22 +9,22 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const secret = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 
 // onEachEngine gives test a queue whose clock it can move. A test may not set
 // the machine's, so that is the clock which the store is given.
-func onEachEngine(t *testing.T, config string, test func(*testing.T, *queuetest.Fixture)) {
+func onEachEngine(t *testing.T, yaml string, test func(*testing.T, *queuetest.Fixture)) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
-		s := settings.In(t.TempDir())
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		s := config.In(t.TempDir())
 		s.DB, s.AdminSecret = newDB(t), secret
-		f := queuetest.On(t, s, config)
+		f := queuetest.On(t, s, yaml)
 		test(t, f)
 		_, err := audit.VerifyStore(t.Context(), f.Queue.Store(), approval.AllTopics(), nil, nil)
 		queuetest.Expect{TB: t}.NoError(err)

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // relay stands between the processes and their PostgreSQL, and cuts a
@@ -99,7 +99,7 @@ func (r *relay) make(t *testing.T, next cut) {
 
 func TestCutConnections(t *testing.T) {
 	t.Parallel()
-	r, db := startRelay(t, harness.Postgres(t))
+	r, db := startRelay(t, testenv.Postgres(t))
 	l, d := startLoad(newSite(t, db), "the PostgreSQL store"), newDice(0)
 	var made int
 	for ; made < *cuts || l.excused.Load() == 0; made += 3 {

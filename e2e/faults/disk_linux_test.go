@@ -13,8 +13,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sys/unix"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // disk is a small file system of the test's own.
@@ -65,7 +65,7 @@ func TestFullDiskUnderSQLite(t *testing.T) {
 // TestFullDiskUnderPostgres fills the disk of the tables. The log is on another.
 func TestFullDiskUnderPostgres(t *testing.T) {
 	t.Parallel()
-	want, db := queuetest.Expect{TB: t}, harness.Postgres(t)
+	want, db := queuetest.Expect{TB: t}, testenv.Postgres(t)
 	conn, err := pgx.Connect(t.Context(), db)
 	want.NoError(err)
 	t.Cleanup(func() { _ = conn.Close(context.Background()) })
@@ -115,11 +115,11 @@ func TestStartOnAFullDisk(t *testing.T) {
 		}
 	}
 	free := d.fill()
-	wantFull(harness.NewHome(t).Run("", "pending", "--db", db).Stderr)
+	wantFull(testenv.NewHome(t).Run("", "pending", "--db", db).Stderr)
 	free()
 
 	s := newSite(t, db)
-	proxy := func() *harness.RPC { return s.MCP("proxy", "--name", "bank", "--", s.counter, s.Dir) }
+	proxy := func() *testenv.RPC { return s.MCP("proxy", "--name", "bank", "--", s.counter, s.Dir) }
 	holder := proxy()
 	token := heldCall.FindStringSubmatch(holder.Tool("pay", `{"amount":1}`).Text)[1]
 	holder.Close()

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestKills(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		l, d := startLoad(newSite(t, newDB(t)), ""), newDice(0)
 		var landed, missed int
 		var byPhase [phases]int
@@ -36,7 +36,7 @@ func TestKills(t *testing.T) {
 
 func TestPostgresCrashes(t *testing.T) {
 	t.Parallel()
-	cluster := harness.StartPostgres(t)
+	cluster := testenv.StartPostgres(t)
 	l := startLoad(newSite(t, cluster.NewDatabase(t)), "the PostgreSQL store")
 	cluster.Crash(t)
 	await(t, "refusals", func() bool { return l.excused.Load() >= 10 })

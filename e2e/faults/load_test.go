@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // load takes items and gated calls through their lives, by every door at once,
@@ -116,7 +116,7 @@ func (w *worker) begin(mark string) *story {
 
 // insist sends a request to one process after another until one takes it. It
 // fails only when ctx ends.
-func (l *load) insist(ctx context.Context, d dice, to []*process, during phase, tool string, args payload.Object) (harness.ToolResult, bool) {
+func (l *load) insist(ctx context.Context, d dice, to []*process, during phase, tool string, args payload.Object) (testenv.ToolResult, bool) {
 	for ; ctx.Err() == nil && !l.t.Failed(); time.Sleep(5 * time.Millisecond) {
 		result, answered := pick(d, to...).send(l.t, ctx, during, tool, args)
 		if answered && result.IsError && l.excuse != "" && strings.Contains(result.Text, l.excuse) {
@@ -125,11 +125,11 @@ func (l *load) insist(ctx context.Context, d dice, to []*process, during phase, 
 			return result, true
 		}
 	}
-	return harness.ToolResult{}, false
+	return testenv.ToolResult{}, false
 }
 
 // expect fails the test unless an answer is as it must be.
-func (w *worker) expect(s *story, right bool, result harness.ToolResult) bool {
+func (w *worker) expect(s *story, right bool, result testenv.ToolResult) bool {
 	if !right {
 		w.t.Errorf("%s %s, after %v: unexpected answer %.600s", s.mark, s.id, s.allowed, fmt.Sprint(result))
 	}
@@ -144,7 +144,7 @@ func (w *worker) ask(s *story, doors, claimants []*process) {
 	if !ok || !w.expect(s, !result.IsError, result) {
 		return
 	}
-	s.id, s.acknowledged = harness.TextAt(result.Structured, "item", "id"), 1
+	s.id, s.acknowledged = testenv.TextAt(result.Structured, "item", "id"), 1
 	if !w.decide(s, doors, topic) {
 		return
 	}
@@ -162,7 +162,7 @@ func (w *worker) ask(s *story, doors, claimants []*process) {
 		return true
 	})
 	// Nobody wins if the answer to the first claim was lost.
-	if wins == 0 || !w.expect(s, wins == 1, harness.ToolResult{Text: "two claims succeeded"}) {
+	if wins == 0 || !w.expect(s, wins == 1, testenv.ToolResult{Text: "two claims succeeded"}) {
 		return
 	}
 	s.allowed, s.acknowledged = append(s.allowed, "succeeded"), 3
@@ -190,7 +190,7 @@ func (w *worker) decide(s *story, doors []*process, topic string) bool {
 		s.allowed = append(s.allowed, "claimed", "succeeded") // a gate runs it unasked
 	}
 	result, ok := w.insist(w.ctx, w.dice, doors, deciding, tool, args)
-	if !ok || !w.expect(s, harness.TextAt(result.Structured, "item", "status") == status, result) {
+	if !ok || !w.expect(s, testenv.TextAt(result.Structured, "item", "status") == status, result) {
 		return false
 	}
 	s.acknowledged = 2

@@ -11,7 +11,7 @@ import (
 	// The binary is built while the tests run. This import makes go test
 	// discard cached results when its source changes.
 	_ "github.com/countersign/countersign/internal/cli"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 	rounds = flag.Int("rounds", 30, "items to race for, and tens of steps among clock jumps, on each engine")
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // dice makes one goroutine's choices.
 type dice struct{ *rand.Rand }

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // phase is the part of an item's life that a request belongs to.
@@ -49,7 +49,7 @@ func newProcess(name string, start func() door, serves ...phase) *process {
 }
 
 // send fails the test if a request goes unanswered for any reason but a kill or the end of ctx.
-func (p *process) send(t *testing.T, ctx context.Context, during phase, tool string, args payload.Object) (result harness.ToolResult, answered bool) {
+func (p *process) send(t *testing.T, ctx context.Context, during phase, tool string, args payload.Object) (result testenv.ToolResult, answered bool) {
 	p.life.RLock()
 	defer p.life.RUnlock()
 	if p.killed.Load() {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/anishathalye/porcupine"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // The model below is written from the documentation of the tools, in their
@@ -86,7 +86,7 @@ var itemModel = porcupine.Model{
 // TestRaces has eight clients on four processes race for one item after another.
 func TestRaces(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		s, want := newSite(t, newDB(t)), queuetest.Expect{TB: t}
 		local, servers := []door{s.mcp(), s.mcp()}, []door{s.serve(), s.serve()}
 		var operations, overlapping, claimed int
@@ -94,7 +94,7 @@ func TestRaces(t *testing.T) {
 		for round := 0; round < *rounds || claimed == 0; round++ {
 			queued, err := local[0].send(t.Context(), "queue_for_approval", `{"topic":"race","kind":"charge","title":"Charge","content":{"amount":0}}`)
 			want.NoError(err)
-			history := race(t, harness.TextAt(queued.Structured, "item", "id"), round, local, servers)
+			history := race(t, testenv.TextAt(queued.Structured, "item", "id"), round, local, servers)
 			if !porcupine.CheckOperations(itemModel, history) {
 				t.Fatalf("no order of these operations agrees with the model:\n%s", describe(history))
 			}
@@ -162,8 +162,8 @@ func (r request) send(t *testing.T, to door, id string) reply {
 	}
 	body := result.Structured
 	return reply{alreadySettled: body.Get("already_settled") == "true", view: view{
-		status: harness.TextAt(body, "item", "status"), outcome: harness.TextAt(body, "item", "outcome"), note: harness.TextAt(body, "item", "reviewer_note"),
-		amount: harness.At(body, "item", "content", "amount"), result: harness.At(body, "item", "result", "receipt"),
+		status: testenv.TextAt(body, "item", "status"), outcome: testenv.TextAt(body, "item", "outcome"), note: testenv.TextAt(body, "item", "reviewer_note"),
+		amount: testenv.At(body, "item", "content", "amount"), result: testenv.At(body, "item", "result", "receipt"),
 	}}
 }
 

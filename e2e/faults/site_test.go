@@ -14,16 +14,16 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // site is a store with an agent, a reviewer and an upstream that appends each
 // call to a file before it answers. Each of its methods that returns a [door]
 // starts the built binary.
 type site struct {
-	*harness.Home
+	*testenv.Home
 	t               *testing.T
 	db              string
 	agent, reviewer string
@@ -31,7 +31,7 @@ type site struct {
 }
 
 func newSite(t *testing.T, db string) *site {
-	s := &site{Home: harness.NewHome(t).With("COUNTERSIGN_DB=" + db), t: t, db: db, counter: harness.Build(t, "./e2e/testdata/counter")}
+	s := &site{Home: testenv.NewHome(t).With("COUNTERSIGN_DB=" + db), t: t, db: db, counter: testenv.Build(t, "./e2e/testdata/counter")}
 	want, upstream := queuetest.Expect{TB: t}, s.Exec(s.counter, "-http", s.Dir)
 	out, err := upstream.StdoutPipe()
 	want.NoError(err)
@@ -56,14 +56,14 @@ func (s *site) calls() (calls []payload.Object) {
 // door is one way into the store. All speak in the MCP tools' names and shapes.
 type door struct {
 	// send fails only if no answer came.
-	send func(ctx context.Context, tool string, args payload.Object) (harness.ToolResult, error)
+	send func(ctx context.Context, tool string, args payload.Object) (testenv.ToolResult, error)
 	// kill sends SIGKILL.
 	kill func()
 	// pid is zero where each request is a process of its own.
 	pid int
 }
 
-// unanswered keeps for its caller the errors with which [harness.HTTP] would fail a test.
+// unanswered keeps for its caller the errors with which [testenv.HTTP] would fail a test.
 type unanswered struct {
 	testing.TB
 	ctx context.Context
@@ -76,10 +76,10 @@ func (u *unanswered) Error(cause ...any)       { u.err = fmt.Errorf("no answer: 
 // serve offers the queue by REST and the upstream through its gateway.
 func (s *site) serve() door {
 	server := s.Serve()
-	send := func(ctx context.Context, tool string, args payload.Object) (harness.ToolResult, error) {
+	send := func(ctx context.Context, tool string, args payload.Object) (testenv.ToolResult, error) {
 		request := &unanswered{TB: s.t, ctx: ctx}
-		client := harness.HTTP{T: request, URL: server.URL, Token: s.agent}
-		method, path := http.MethodPost, "/v1/items/"+harness.TextAt(args, "id")
+		client := testenv.HTTP{T: request, URL: server.URL, Token: s.agent}
+		method, path := http.MethodPost, "/v1/items/"+testenv.TextAt(args, "id")
 		switch tool {
 		case "pay", "execute_approved_action":
 			result := client.Tool("/mcp/bank", tool, string(args))
@@ -93,15 +93,15 @@ func (s *site) serve() door {
 		case "report_outcome":
 			path += "/outcome"
 		case "cancel_action":
-			client.Token, path, args = s.reviewer, path+harness.TextAt(args, "token")+"/cancel", payload.Empty
+			client.Token, path, args = s.reviewer, path+testenv.TextAt(args, "token")+"/cancel", payload.Empty
 		default:
 			client.Token, path = s.reviewer, path+"/"+tool
 		}
 		response := client.Do(method, path, string(args), "Content-Type", "application/json")
 		if response.Status >= http.StatusBadRequest {
-			return harness.ToolResult{IsError: true, Text: harness.TextAt(response.Body, "code") + ": " + harness.TextAt(response.Body, "detail")}, request.err
+			return testenv.ToolResult{IsError: true, Text: testenv.TextAt(response.Body, "code") + ": " + testenv.TextAt(response.Body, "detail")}, request.err
 		}
-		return harness.ToolResult{Structured: response.Body}, request.err
+		return testenv.ToolResult{Structured: response.Body}, request.err
 	}
 	return door{send: send, kill: func() { server.Stop(os.Kill) }, pid: server.Process.Pid}
 }
@@ -122,13 +122,13 @@ func (s *site) stdio(args ...string) door {
 		_ = session.Wait() // it reports the kill
 	}
 	s.t.Cleanup(kill)
-	send := func(ctx context.Context, tool string, args payload.Object) (harness.ToolResult, error) {
+	send := func(ctx context.Context, tool string, args payload.Object) (testenv.ToolResult, error) {
 		result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
 		if err != nil {
-			return harness.ToolResult{}, err
+			return testenv.ToolResult{}, err
 		}
 		text := result.Content[0].(*mcp.TextContent).Text
-		return harness.ToolResult{IsError: result.IsError, Text: text, Structured: payload.Object(text)}, nil
+		return testenv.ToolResult{IsError: result.IsError, Text: text, Structured: payload.Object(text)}, nil
 	}
 	return door{send: send, kill: kill, pid: command.Process.Pid}
 }
@@ -136,25 +136,25 @@ func (s *site) stdio(args ...string) door {
 // commands queues and decides with one process for each request.
 func (s *site) commands() door {
 	alive, kill := context.WithCancel(s.t.Context())
-	send := func(_ context.Context, tool string, args payload.Object) (harness.ToolResult, error) {
-		text := func(key string) string { return harness.TextAt(args, key) }
+	send := func(_ context.Context, tool string, args payload.Object) (testenv.ToolResult, error) {
+		text := func(key string) string { return testenv.TextAt(args, key) }
 		words := []string{tool, text("id"), "--yes"}
 		switch tool {
 		case "queue_for_approval":
 			words = []string{"ask", "--topic", text("topic"), "--kind", text("kind"), "--title", text("title"),
-				"--content", harness.At(args, "content"), "--idempotency-key", text("idempotency_key")}
+				"--content", testenv.At(args, "content"), "--idempotency-key", text("idempotency_key")}
 		case "cancel_action":
 			words = []string{"cancel", text("token"), "--yes"}
 		case "modify":
-			words = append(words, "--patch", harness.At(args, "patch"))
+			words = append(words, "--patch", testenv.At(args, "patch"))
 		}
 		var stdout, stderr strings.Builder
 		command := exec.CommandContext(alive, s.Binary, append(words, "--json")...)
 		command.Dir, command.Env, command.Stdout, command.Stderr = s.Dir, s.Env, &stdout, &stderr
 		if err := command.Run(); command.ProcessState == nil || !command.ProcessState.Exited() {
-			return harness.ToolResult{}, err
+			return testenv.ToolResult{}, err
 		}
-		return harness.ToolResult{IsError: stdout.Len() == 0, Text: stderr.String(), Structured: payload.Object(stdout.String())}, nil
+		return testenv.ToolResult{IsError: stdout.Len() == 0, Text: stderr.String(), Structured: payload.Object(stdout.String())}, nil
 	}
 	return door{send: send, kill: kill}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestReference(t *testing.T) {
@@ -26,5 +26,5 @@ func TestReference(t *testing.T) {
 		})
 		table += fmt.Sprintf("| `%s %s` | `%s` | %s | %s |\n", route.Method, route.Path, route.name, route.summary, strings.Join(arguments, ", "))
 	}
-	harness.Reference(t, "http.md", table)
+	testenv.Reference(t, "http.md", table)
 }

@@ -11,10 +11,10 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // secrets makes settled items that have [secret] in every kind of text.
@@ -62,7 +62,7 @@ func (o *office) traces(texts ...string) (places []string) {
 
 func TestErasureLeavesNoTextAndStillVerifies(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		o := newOffice(t, newDB(t))
 		items := o.secrets()
 		o.approved(o.ask("email", `{"kept":"marimba"}`))
@@ -90,7 +90,7 @@ func TestErasureLeavesNoTextAndStillVerifies(t *testing.T) {
 
 func TestOnlySettledItemsAreErased(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		o, ctx := newOffice(t, newDB(t)), t.Context()
 		old := o.approved(o.ask("email", `{"n":1}`))
 		elsewhere := o.approved(o.ask("email", `{"n":2}`, func(r *approval.Request) { r.Topic = "client/7" }))

@@ -12,10 +12,10 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/auth/passkey/passkeytest"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // saveFormat fills every table and writes the store, on both engines, to a new folder.
@@ -100,7 +100,7 @@ func (o *office) leaveNotices() {
 
 // dumpAsPostgres returns plain SQL, without psql's commands and the settings of one version of PostgreSQL.
 func (o *office) dumpAsPostgres() string {
-	ctx, cluster := o.Context(), harness.StartPostgres(o)
+	ctx, cluster := o.Context(), testenv.StartPostgres(o)
 	address := cluster.NewDatabase(o)
 	target, err := store.Open(ctx, store.Options{DB: address})
 	o.NoError(err)

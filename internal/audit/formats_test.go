@@ -15,12 +15,12 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/auth/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // kept is what people held outside a store when it was saved, and what it showed them.
@@ -44,14 +44,14 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	o := newOffice(t, "")
 	o.NoError(o.database().QueryRow("PRAGMA user_version").Scan(&latest))
 	if _, err := os.Stat(formatFolder(latest)); err != nil {
-		if !*harness.Update {
+		if !*testenv.Update {
 			t.Fatalf("format %d has no fixture; run this package's tests with: -run %s -update", latest, t.Name())
 		}
 		o.saveFormat(formatFolder(latest))
 	}
 	for version := 1; version <= latest; version++ {
 		t.Run(fmt.Sprint(version), func(t *testing.T) {
-			harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+			testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 				folder := formatFolder(version)
 				o, k := restoreFormat(t, folder, newDB(t))
 				o.Equal(newOffice(t, newDB(t)).schema(), o.schema())
@@ -72,7 +72,7 @@ func (o *office) read(path ...string) string {
 }
 
 func restoreFormat(t *testing.T, folder, db string) (*office, kept) {
-	o, s := &office{Expect: queuetest.Expect{TB: t}}, settings.In(t.TempDir())
+	o, s := &office{Expect: queuetest.Expect{TB: t}}, config.In(t.TempDir())
 	s.DB = db
 	o.NoError(os.WriteFile(s.KeyFile, []byte(o.read(folder, "master.key")), 0o600))
 	if store.IsPostgres(db) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // bookkeeping is the columns of an item that change without an event. docs/audit.md lists them.
@@ -34,7 +34,7 @@ func altered(value any) any {
 
 func TestChangingAnyStoredFieldFails(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		o := newOffice(t, newDB(t))
 		o.story()
 		o.NoError(o.verify())
@@ -78,7 +78,7 @@ func TestChangingAnyStoredFieldFails(t *testing.T) {
 func TestNamesWhatWasTamperedWith(t *testing.T) {
 	t.Parallel()
 	const here = " topic = 'client/42' "
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		for statement, want := range map[string]string{
 			"UPDATE events SET actor = 'user:ben' WHERE seq = 3":   "event 3 of item FIRST was changed",
 			"UPDATE events SET note = 'no' WHERE seq = 3":          "the text of event 3 of item FIRST was changed",
@@ -146,7 +146,7 @@ func TestEarlierCheckpointFindsAnotherHistory(t *testing.T) {
 
 func TestVerifiesAndExportsWhileOthersWrite(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		o := newOffice(t, newDB(t))
 		var items []approval.Item
 		for range 40 {

@@ -13,15 +13,15 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 const (
 	topic = queuetest.Topic
@@ -43,14 +43,14 @@ type office struct {
 }
 
 func newOffice(t testing.TB, db string) *office {
-	s := settings.In(t.TempDir())
+	s := config.In(t.TempDir())
 	if db != "" {
 		s.DB = db
 	}
 	return officeOn(t, s)
 }
 
-func officeOn(t testing.TB, s settings.Settings) *office {
+func officeOn(t testing.TB, s config.Settings) *office {
 	o := &office{Fixture: queuetest.On(t, s, rules), Expect: queuetest.Expect{TB: t}}
 	person := func(name string) *queue.Session {
 		return o.Queue.As(approval.Identified(name, approval.RoleReviewer, approval.AllTopics()))

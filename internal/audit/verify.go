@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/passkey"
+	"github.com/countersign/countersign/internal/auth/passkey"
 )
 
 // Mismatch says where a record first fails to verify.

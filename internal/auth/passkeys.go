@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/passkey"
+	"github.com/countersign/countersign/internal/auth/passkey"
 	"github.com/countersign/countersign/internal/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 // scriptAgent is the requester of what `ask` queues on a local store.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/audit"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) backupCommand() *cobra.Command {

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/demo"
+	"github.com/countersign/countersign/internal/cli/demo"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/server"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) demoCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 // desk is where verdicts are given, by the single commands and by `review`.

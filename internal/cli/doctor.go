@@ -11,15 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/agents/install"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
-	"github.com/countersign/countersign/internal/doctor"
-	"github.com/countersign/countersign/internal/hosts"
+	"github.com/countersign/countersign/internal/diagnosis"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/policy"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/settings"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -31,7 +30,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			"for you or for this folder. Each hook is run on a harmless probe. Exits 1 if anything is at fault.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			report := doctor.Run(command.Context(), a.doctorChecks())
+			report := diagnosis.Run(command.Context(), a.doctorChecks())
 			if !asJSON {
 				a.printDiagnosis(report)
 			} else if err := printJSON(a.stdout, report); err != nil {
@@ -48,19 +47,19 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 // doctorChecks lists every check. A new one is a function and a line here.
-func (a *app) doctorChecks() []doctor.Check {
+func (a *app) doctorChecks() []diagnosis.Check {
 	s, settingsErr := a.settings()
-	machine, machineErr := hosts.ThisMachine()
+	machine, machineErr := install.ThisMachine()
 	folder, folderErr := os.Getwd()
-	check := func(name string, run func(context.Context, settings.Settings) []doctor.Finding) doctor.Check {
-		return doctor.Check{Name: name, Run: func(ctx context.Context) []doctor.Finding { return run(ctx, s) }}
+	check := func(name string, run func(context.Context, config.Settings) []diagnosis.Finding) diagnosis.Check {
+		return diagnosis.Check{Name: name, Run: func(ctx context.Context) []diagnosis.Finding { return run(ctx, s) }}
 	}
 	if err := errors.Join(settingsErr, machineErr, folderErr); err != nil {
-		return []doctor.Check{check("settings", func(context.Context, settings.Settings) []doctor.Finding {
-			return []doctor.Finding{doctor.Fail("Correct that; nothing else was checked.", "%v", err)}
+		return []diagnosis.Check{check("settings", func(context.Context, config.Settings) []diagnosis.Finding {
+			return []diagnosis.Finding{diagnosis.Fail("Correct that; nothing else was checked.", "%v", err)}
 		})}
 	}
-	return append([]doctor.Check{
+	return append([]diagnosis.Check{
 		check("policy", diagnosePolicy),
 		check("store", diagnoseStore),
 		check("reviewers", onStore(diagnoseReviewers)),
@@ -73,8 +72,8 @@ func (a *app) doctorChecks() []doctor.Check {
 
 // onStore adapts a check that needs the store itself. A server has its own policy
 // and users, and another check reports a store that does not open.
-func onStore(run func(context.Context, *queue.Queue) []doctor.Finding) func(context.Context, settings.Settings) []doctor.Finding {
-	return func(ctx context.Context, s settings.Settings) []doctor.Finding {
+func onStore(run func(context.Context, *queue.Queue) []diagnosis.Finding) func(context.Context, config.Settings) []diagnosis.Finding {
+	return func(ctx context.Context, s config.Settings) []diagnosis.Finding {
 		if s.Remote() {
 			return nil
 		}
@@ -87,41 +86,41 @@ func onStore(run func(context.Context, *queue.Queue) []doctor.Finding) func(cont
 	}
 }
 
-func diagnosePolicy(_ context.Context, s settings.Settings) []doctor.Finding {
-	source, err := policy.Open(s.ConfigFile())
+func diagnosePolicy(_ context.Context, s config.Settings) []diagnosis.Finding {
+	source, err := config.Open(s.ConfigFile())
 	if err != nil {
-		return []doctor.Finding{doctor.Fail("Correct the file. Until then nothing starts, and hooks deny calls.", "%v", err)}
+		return []diagnosis.Finding{diagnosis.Fail("Correct the file. Until then nothing starts, and hooks deny calls.", "%v", err)}
 	}
 	if _, err := os.Stat(s.ConfigFile()); err != nil {
-		return []doctor.Finding{doctor.Pass("the built-in rules apply; there is no %s", s.ConfigFile())}
+		return []diagnosis.Finding{diagnosis.Pass("the built-in rules apply; there is no %s", s.ConfigFile())}
 	}
-	return []doctor.Finding{doctor.Pass("%s is valid, with %s", s.ConfigFile(), terminal.Count(len(source.Current().Rules), "rule"))}
+	return []diagnosis.Finding{diagnosis.Pass("%s is valid, with %s", s.ConfigFile(), terminal.Count(len(source.Current().Rules), "rule"))}
 }
 
 // whoami opens the store or the server and asks who these settings are to it.
-func whoami(ctx context.Context, s settings.Settings) (approval.Caller, error) {
+func whoami(ctx context.Context, s config.Settings) (approval.Caller, error) {
 	backend, err := connect.Open(ctx, s)
 	if err != nil {
 		return approval.Caller{}, err
 	}
 	defer backend.Close()
-	return backend.As(approval.LocalUser(settings.Login(), false)).Whoami(ctx)
+	return backend.As(approval.LocalUser(config.Login(), false)).Whoami(ctx)
 }
 
-func diagnoseStore(ctx context.Context, s settings.Settings) []doctor.Finding {
+func diagnoseStore(ctx context.Context, s config.Settings) []diagnosis.Finding {
 	switch caller, err := whoami(ctx, s); {
 	case err != nil:
-		return []doctor.Finding{doctor.Fail("Correct that. Until then no held call can be approved or run.", "%v", err)}
+		return []diagnosis.Finding{diagnosis.Fail("Correct that. Until then no held call can be approved or run.", "%v", err)}
 	case s.Remote():
-		return []doctor.Finding{doctor.Pass("%s answers, and knows the token as %s", s.URL, caller.Actor)}
+		return []diagnosis.Finding{diagnosis.Pass("%s answers, and knows the token as %s", s.URL, caller.Actor)}
 	case strings.Contains(s.DB, "://"):
-		return []doctor.Finding{doctor.Pass("the PostgreSQL store opens")}
+		return []diagnosis.Finding{diagnosis.Pass("the PostgreSQL store opens")}
 	}
-	return []doctor.Finding{doctor.Pass("%s opens", s.DB)}
+	return []diagnosis.Finding{diagnosis.Pass("%s opens", s.DB)}
 }
 
 // diagnoseHome says nothing on Windows, where a file's mode does not tell who can read it.
-func diagnoseHome(_ context.Context, s settings.Settings) (found []doctor.Finding) {
+func diagnoseHome(_ context.Context, s config.Settings) (found []diagnosis.Finding) {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
@@ -129,28 +128,28 @@ func diagnoseHome(_ context.Context, s settings.Settings) (found []doctor.Findin
 		switch info, err := os.Stat(name); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			found = append(found, doctor.Fail("Correct its owner or its permissions.", "%v", err))
+			found = append(found, diagnosis.Fail("Correct its owner or its permissions.", "%v", err))
 		case info.Mode().Perm()&0o077 != 0:
-			found = append(found, doctor.Fail(fmt.Sprintf("Run `chmod go= %q`.", name), "%s is open to other accounts (mode %o)", name, info.Mode().Perm()))
+			found = append(found, diagnosis.Fail(fmt.Sprintf("Run `chmod go= %q`.", name), "%s is open to other accounts (mode %o)", name, info.Mode().Perm()))
 		default:
-			found = append(found, doctor.Pass("%s is private", name))
+			found = append(found, diagnosis.Pass("%s is private", name))
 		}
 	}
 	return found
 }
 
-func diagnoseSecret(_ context.Context, s settings.Settings) []doctor.Finding {
+func diagnoseSecret(_ context.Context, s config.Settings) []diagnosis.Finding {
 	if s.AdminSecret == "" {
-		return []doctor.Finding{doctor.Pass("this shell has no TOTP secret for an agent to inherit")}
+		return []diagnosis.Finding{diagnosis.Pass("this shell has no TOTP secret for an agent to inherit")}
 	}
-	return []doctor.Finding{doctor.Fail("Unset it here and in your shell's start-up files. The store keeps the secret from its first use.",
+	return []diagnosis.Finding{diagnosis.Fail("Unset it here and in your shell's start-up files. The store keeps the secret from its first use.",
 		"ADMIN_TOTP_SECRET or ADMIN_TOTP_SECRET_FILE is set, so an agent started from this shell would inherit it and could compute its own codes")}
 }
 
-func (a *app) printDiagnosis(report doctor.Report) {
+func (a *app) printDiagnosis(report diagnosis.Report) {
 	out := terminal.For(a.stdout)
-	styles := map[doctor.Verdict]terminal.Style{doctor.OK: terminal.Green, doctor.Warning: terminal.Yellow, doctor.Fault: terminal.Red}
-	counts := map[doctor.Verdict]int{}
+	styles := map[diagnosis.Verdict]terminal.Style{diagnosis.OK: terminal.Green, diagnosis.Warning: terminal.Yellow, diagnosis.Fault: terminal.Red}
+	counts := map[diagnosis.Verdict]int{}
 	for _, finding := range report.Findings {
 		counts[finding.Verdict]++
 		verdict := out.Paint(styles[finding.Verdict], fmt.Sprintf("%-7s", finding.Verdict))
@@ -159,5 +158,5 @@ func (a *app) printDiagnosis(report doctor.Report) {
 			fmt.Fprintf(out, "%7s  %s\n", "", payload.Visible(finding.Fix))
 		}
 	}
-	fmt.Fprintf(out, "\n%s, %s.\n", terminal.Count(counts[doctor.Fault], "fault"), terminal.Count(counts[doctor.Warning], "warning"))
+	fmt.Fprintf(out, "\n%s, %s.\n", terminal.Count(counts[diagnosis.Fault], "fault"), terminal.Count(counts[diagnosis.Warning], "warning"))
 }

@@ -7,18 +7,18 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/doctor"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/diagnosis"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/policy"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/settings"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 // diagnoseReviewers names rules that the store's users cannot satisfy.
-func diagnoseReviewers(ctx context.Context, q *queue.Queue) (found []doctor.Finding) {
-	list, err := q.Users().As(approval.LocalUser(settings.Login(), false)).Users(ctx)
+func diagnoseReviewers(ctx context.Context, q *queue.Queue) (found []diagnosis.Finding) {
+	list, err := q.Users().As(approval.LocalUser(config.Login(), false)).Users(ctx)
 	if err != nil {
-		return []doctor.Finding{doctor.Fail("Correct that, and run doctor again.", "%v", err)}
+		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	}
 	people := slices.DeleteFunc(list.Users, func(user auth.User) bool { return !user.Role.Has(approval.MayDecide) })
 	for _, rule := range q.Policy().Current().Rules {
@@ -29,7 +29,7 @@ func diagnoseReviewers(ctx context.Context, q *queue.Queue) (found []doctor.Find
 	return found
 }
 
-func diagnoseRule(rule *policy.Rule, people []auth.User) doctor.Finding {
+func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
 	const fix = "Add reviewers with `countersign user add NAME --role reviewer --topic GLOB`, or change the rule."
 	needed, topics := max(rule.Bar.Approvals, 1), rule.Topic
 	if topics == nil {
@@ -43,16 +43,16 @@ func diagnoseRule(rule *policy.Rule, people []auth.User) doctor.Finding {
 			}
 		}
 		if len(able) < needed {
-			return doctor.Fail(fix, "%q (line %d) has too few reviewers: it needs %s, and those who could give one in %s are %q",
+			return diagnosis.Fail(fix, "%q (line %d) has too few reviewers: it needs %s, and those who could give one in %s are %q",
 				rule.Name, rule.Line, terminal.Count(needed, "approval"), topic, able)
 		}
 	}
 	for _, name := range rule.Bar.Reviewers {
 		if !slices.ContainsFunc(people, func(person auth.User) bool { return person.Name == name }) {
-			return doctor.Warn(fix, "%q (line %d) names %s, who is no reviewer here", rule.Name, rule.Line, name)
+			return diagnosis.Warn(fix, "%q (line %d) names %s, who is no reviewer here", rule.Name, rule.Line, name)
 		}
 	}
-	return doctor.Pass("%q has enough reviewers", rule.Name)
+	return diagnosis.Pass("%q has enough reviewers", rule.Name)
 }
 
 // overlap reports whether some topic fits both globs. Where both have a star,

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign/countersign/internal/doctor"
-	"github.com/countersign/countersign/internal/notify"
+	"github.com/countersign/countersign/internal/diagnosis"
+	"github.com/countersign/countersign/internal/people/notify"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 // diagnoseServer says nothing of a store that has never had a server and needs none.
-func diagnoseServer(ctx context.Context, q *queue.Queue) (found []doctor.Finding) {
+func diagnoseServer(ctx context.Context, q *queue.Queue) (found []diagnosis.Finding) {
 	const start = "Start `countersign serve`, best as a service: see docs/phone.md."
 	inbox, err := inboxURL(ctx, q)
 	var running int
@@ -23,13 +23,13 @@ func diagnoseServer(ctx context.Context, q *queue.Queue) (found []doctor.Finding
 	}
 	switch {
 	case err != nil:
-		return []doctor.Finding{doctor.Fail("Correct that, and run doctor again.", "%v", err)}
+		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	case running > 0:
-		found = append(found, doctor.Pass("%s running on this store", terminal.Count(running, "server")))
+		found = append(found, diagnosis.Pass("%s running on this store", terminal.Count(running, "server")))
 	case len(q.Policy().Current().Notify) > 0:
-		found = append(found, doctor.Fail(start, "the server is not running, so no notification is sent; they wait for it"))
+		found = append(found, diagnosis.Fail(start, "the server is not running, so no notification is sent; they wait for it"))
 	case inbox != "":
-		found = append(found, doctor.Warn(start, "the server is not running, so the inbox does not open"))
+		found = append(found, diagnosis.Warn(start, "the server is not running, so the inbox does not open"))
 	}
 	if inbox != "" {
 		found = append(found, diagnoseLinks(inbox))
@@ -37,36 +37,36 @@ func diagnoseServer(ctx context.Context, q *queue.Queue) (found []doctor.Finding
 	return found
 }
 
-func diagnoseLinks(inbox string) doctor.Finding {
+func diagnoseLinks(inbox string) diagnosis.Finding {
 	const fix = "For a phone, start serve with an HTTPS --public-url: see docs/phone.md."
 	address, err := url.Parse(inbox)
 	switch {
 	case err != nil:
-		return doctor.Fail("Start the server again.", "the store's record of the public URL is damaged")
+		return diagnosis.Fail("Start the server again.", "the store's record of the public URL is damaged")
 	case strings.HasSuffix("."+address.Hostname(), ".localhost"), net.ParseIP(address.Hostname()).IsLoopback(), net.ParseIP(address.Hostname()).IsUnspecified():
-		return doctor.Warn(fix, "links point at %s, a loopback address that only this machine can open", inbox)
+		return diagnosis.Warn(fix, "links point at %s, a loopback address that only this machine can open", inbox)
 	case address.Scheme != "https":
-		return doctor.Warn(fix, "links point at %s, where sign-ins travel unencrypted and passkeys do not work", inbox)
+		return diagnosis.Warn(fix, "links point at %s, where sign-ins travel unencrypted and passkeys do not work", inbox)
 	}
-	return doctor.Pass("links point at %s", inbox)
+	return diagnosis.Pass("links point at %s", inbox)
 }
 
 // diagnoseTargets reports what servers have met. It sends nothing, and needs none of their variables.
-func diagnoseTargets(ctx context.Context, q *queue.Queue) (found []doctor.Finding) {
+func diagnoseTargets(ctx context.Context, q *queue.Queue) (found []diagnosis.Finding) {
 	const try = "Correct that, and run `countersign notify test` with the server's variables."
 	targets, err := notify.Check(ctx, q)
 	if err != nil {
-		return []doctor.Finding{doctor.Fail("Correct that, and run doctor again.", "%v", err)}
+		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	}
 	for _, t := range targets {
 		switch name := describeTarget(t.Target); {
 		case t.Problem != "":
-			found = append(found, doctor.Fail(try, "%s began failing %s, with %d waiting: %s",
+			found = append(found, diagnosis.Fail(try, "%s began failing %s, with %d waiting: %s",
 				name, terminal.Relative(t.ProblemSince, time.Now()), t.Waiting, t.Problem))
 		case t.Sent == 0:
-			found = append(found, doctor.Pass("%s has been sent nothing yet; `countersign notify test` tries it", name))
+			found = append(found, diagnosis.Pass("%s has been sent nothing yet; `countersign notify test` tries it", name))
 		default:
-			found = append(found, doctor.Pass("%s works: %d sent, %d waiting, %d given up", name, t.Sent, t.Waiting, t.Dropped))
+			found = append(found, diagnosis.Pass("%s works: %d sent, %d waiting, %d given up", name, t.Sent, t.Waiting, t.Dropped))
 		}
 	}
 	return found

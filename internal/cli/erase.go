@@ -9,8 +9,8 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) eraseCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/grants"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
+	"github.com/countersign/countersign/internal/queue/grants"
 )
 
 // grantFlags are the flags with which approve also gives a grant.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/countersign/countersign/internal/hook"
+	"github.com/countersign/countersign/internal/agents/hook"
 )
 
 func (a *app) hookCommand() *cobra.Command {

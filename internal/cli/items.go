@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 const callSummaryLength = 120

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/agents/mcpserver"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/connect"
-	"github.com/countersign/countersign/internal/mcpserver"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/countersign/countersign/internal/notify"
-	"github.com/countersign/countersign/internal/policy"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/people/notify"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/store"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) notifyCommand() *cobra.Command {
@@ -76,7 +76,7 @@ func (a *app) notifyTestCommand() *cobra.Command {
 	return command
 }
 
-func tryTargets(ctx context.Context, q *queue.Queue, targets []policy.Target, inbox string) triedTargets {
+func tryTargets(ctx context.Context, q *queue.Queue, targets []config.Target, inbox string) triedTargets {
 	tried := make([]triedTarget, len(targets))
 	var trying sync.WaitGroup
 	for i, target := range targets {
@@ -91,7 +91,7 @@ func tryTargets(ctx context.Context, q *queue.Queue, targets []policy.Target, in
 	return triedTargets{OK: !slices.ContainsFunc(tried, func(t triedTarget) bool { return t.Error != "" }), Targets: tried}
 }
 
-func (t triedTargets) print(out terminal.Output, targets []policy.Target) {
+func (t triedTargets) print(out terminal.Output, targets []config.Target) {
 	for i, tried := range t.Targets {
 		if tried.Error == "" {
 			out.Say(terminal.Green, "sent    %s", describeTarget(targets[i]))
@@ -101,7 +101,7 @@ func (t triedTargets) print(out terminal.Output, targets []policy.Target) {
 	}
 }
 
-func describeTarget(t policy.Target) string { return fmt.Sprintf("%s (line %d)", t.Name, t.Line) }
+func describeTarget(t config.Target) string { return fmt.Sprintf("%s (line %d)", t.Name, t.Line) }
 
 // inboxURL returns where the last server to start said that people reach it, or "".
 func inboxURL(ctx context.Context, q *queue.Queue) (url string, err error) {

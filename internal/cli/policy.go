@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/agents/hook"
+	"github.com/countersign/countersign/internal/agents/proxy"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/hook"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/policy"
-	"github.com/countersign/countersign/internal/proxy"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 func (a *app) policyCommand() *cobra.Command {
@@ -36,7 +36,7 @@ type checkedPolicy struct {
 }
 
 // openPolicy reads the named file, which must exist, or else the optional config.yaml.
-func (a *app) openPolicy(named string) (*policy.Policy, checkedPolicy, error) {
+func (a *app) openPolicy(named string) (*config.Config, checkedPolicy, error) {
 	s, err := a.settings()
 	if err != nil {
 		return nil, checkedPolicy{}, err
@@ -46,7 +46,7 @@ func (a *app) openPolicy(named string) (*policy.Policy, checkedPolicy, error) {
 	if checked.Exists = !errors.Is(err, fs.ErrNotExist); !checked.Exists && named != "" {
 		return nil, checked, fmt.Errorf("%s does not exist; check the path", named)
 	}
-	source, err := policy.Open(checked.File)
+	source, err := config.Open(checked.File)
 	if err != nil {
 		return nil, checked, err
 	}

@@ -20,12 +20,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/agents/proxy"
+	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
-	"github.com/countersign/countersign/internal/policy"
-	"github.com/countersign/countersign/internal/proxy"
-	"github.com/countersign/countersign/internal/proxy/upstream"
-	"github.com/countersign/countersign/internal/settings"
 )
 
 type proxyFlags struct {
@@ -67,7 +66,7 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 			return err
 		}
 	}
-	if options.Policy, err = policy.Open(s.ConfigFile()); err != nil {
+	if options.Policy, err = config.Open(s.ConfigFile()); err != nil {
 		return err
 	}
 	backend := &lazyBackend{settings: s}
@@ -117,7 +116,7 @@ func urlUpstream(address string, headers []string) (proxy.Upstream, error) {
 		if name = strings.TrimSpace(name); !ok || name == "" || strings.ContainsAny(name, " \t") {
 			return proxy.Upstream{}, errors.New("--header must be written 'Name: value'")
 		}
-		if value, err = policy.Expand(value); err != nil {
+		if value, err = config.Expand(value); err != nil {
 			return proxy.Upstream{}, fmt.Errorf("--header %s uses a variable that is not set; set it in this process's environment", name)
 		}
 		endpoint.Header.Add(name, strings.TrimSpace(value))
@@ -136,7 +135,7 @@ func commandUpstream(command []string) (proxy.Upstream, error) {
 	if err != nil {
 		return proxy.Upstream{}, fmt.Errorf("find the working folder: %w", err)
 	}
-	endpoint := upstream.Endpoint{Command: command, Dir: folder, Env: settings.WithoutSecrets(os.Environ())}
+	endpoint := upstream.Endpoint{Command: command, Dir: folder, Env: config.WithoutSecrets(os.Environ())}
 	return proxy.Upstream{Name: programName(command), Endpoint: endpoint}, nil
 }
 
@@ -158,7 +157,7 @@ func programName(command []string) string {
 
 // lazyBackend opens the queue when it is first needed, and tries again until it opens.
 type lazyBackend struct {
-	settings settings.Settings
+	settings config.Settings
 
 	mu      sync.Mutex
 	backend *connect.Backend

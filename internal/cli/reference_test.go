@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestReference(t *testing.T) {
@@ -25,7 +25,7 @@ func TestReference(t *testing.T) {
 			}
 		}
 	}
-	harness.Reference(t, "commands.md", page.String())
+	testenv.Reference(t, "commands.md", page.String())
 }
 
 func describeCommand(page *strings.Builder, command *cobra.Command) {

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/settings"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 // The groups of the root command's help.
@@ -110,16 +110,16 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-func (a *app) settings() (settings.Settings, error) {
+func (a *app) settings() (config.Settings, error) {
 	if a.envFile != "" {
-		return settings.LoadFile(a.envFile, a.db)
+		return config.LoadEnvFile(a.envFile, a.db)
 	}
-	return settings.Load(a.db)
+	return config.LoadSettings(a.db)
 }
 
 // localUser is the account that runs the command, as a local store sees it.
 func (a *app) localUser() approval.Caller {
-	return approval.LocalUser(settings.Login(), terminal.PersonAt(a.stdin))
+	return approval.LocalUser(config.Login(), terminal.PersonAt(a.stdin))
 }
 
 // withQueue runs use on the store or the server that the settings select. A

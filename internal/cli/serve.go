@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/server"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 func (a *app) serveCommand() *cobra.Command {

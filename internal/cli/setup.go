@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/agents/install"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/hosts"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/settings"
-	"github.com/countersign/countersign/internal/terminal"
+	"github.com/countersign/countersign/internal/people/terminal"
 )
 
 type setupFlags struct {
@@ -31,12 +31,12 @@ func (a *app) setupCommand() *cobra.Command {
 		Use:   "setup HOST",
 		Short: "Install the hook, the MCP server and the skills into an agent host",
 		Long: "Install the hook, the MCP server and the skills into an agent host. Everything else in the host's\n" +
-			"files stays as it is, and the command is safe to repeat.\n\nHOST is one of " + strings.Join(hosts.Names(), ", ") + ".",
+			"files stays as it is, and the command is safe to repeat.\n\nHOST is one of " + strings.Join(install.Names(), ", ") + ".",
 		Example:   "  countersign setup claude\n  countersign setup codex --wrap github --away --dry-run",
-		ValidArgs: hosts.Names(),
+		ValidArgs: install.Names(),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("name one host: %s", strings.Join(hosts.Names(), ", "))
+				return fmt.Errorf("name one host: %s", strings.Join(install.Names(), ", "))
 			}
 			return a.setup(command.Context(), args[0], flags)
 		},
@@ -65,7 +65,7 @@ func (a *app) setup(ctx context.Context, name string, flags setupFlags) error {
 		prepare = machine.Remove
 	}
 	plan, err := prepare(options)
-	if errors.Is(err, hosts.ErrProofNeeded) {
+	if errors.Is(err, install.ErrProofNeeded) {
 		if options.Proof, err = a.askProof(ctx, options.Host); err == nil {
 			plan, err = prepare(options)
 		}
@@ -83,12 +83,12 @@ func (a *app) setup(ctx context.Context, name string, flags setupFlags) error {
 	return nil
 }
 
-func (a *app) setupOptions(name string, flags setupFlags) (options hosts.Options, err error) {
+func (a *app) setupOptions(name string, flags setupFlags) (options install.Options, err error) {
 	if flags.remove && (len(flags.wrap) > 0 || flags.away || flags.proof != "") {
 		return options, errors.New("--remove undoes everything that setup did for the host; leave out --wrap, --proof and --away")
 	}
-	options = hosts.Options{Wrap: flags.wrap, Away: flags.away, Proof: approval.Proof(strings.ToLower(flags.proof))}
-	if options.Host, err = hosts.Find(name); err != nil {
+	options = install.Options{Wrap: flags.wrap, Away: flags.away, Proof: approval.Proof(strings.ToLower(flags.proof))}
+	if options.Host, err = install.Find(name); err != nil {
 		return options, err
 	}
 	if flags.project {
@@ -102,8 +102,8 @@ func (a *app) setupOptions(name string, flags setupFlags) (options hosts.Options
 
 // installedMachine names this program by its link on the PATH if it has one,
 // since a package manager keeps that link across upgrades and not its target.
-func installedMachine() (hosts.Machine, error) {
-	machine, err := hosts.ThisMachine()
+func installedMachine() (install.Machine, error) {
+	machine, err := install.ThisMachine()
 	if link, missing := exec.LookPath(filepath.Base(machine.Binary)); missing == nil && machine.IsBinary(link) && !machine.Temporary() {
 		machine.Binary = link
 	}
@@ -111,7 +111,7 @@ func installedMachine() (hosts.Machine, error) {
 }
 
 // requireAgentToken stops a reviewer, whose shell has their own token, from handing it to an agent.
-func (a *app) requireAgentToken(ctx context.Context, s settings.Settings) error {
+func (a *app) requireAgentToken(ctx context.Context, s config.Settings) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	caller, err := whoami(ctx, s)
@@ -123,14 +123,14 @@ func (a *app) requireAgentToken(ctx context.Context, s settings.Settings) error 
 	return nil
 }
 
-func (a *app) askProof(ctx context.Context, host hosts.Host) (approval.Proof, error) {
+func (a *app) askProof(ctx context.Context, host install.Host) (approval.Proof, error) {
 	problem := host.Title + " cannot show that an approval came from you and not from the agent"
 	if !terminal.Is(a.stdin) {
-		return "", fmt.Errorf("%s; %w", problem, hosts.ErrProofNeeded)
+		return "", fmt.Errorf("%s; %w", problem, install.ErrProofNeeded)
 	}
 	console, err := terminal.NewConsole(a.stdin, a.stderr, a.stdout)
 	if err != nil {
-		return "", fmt.Errorf("%w; %w", err, hosts.ErrProofNeeded)
+		return "", fmt.Errorf("%w; %w", err, install.ErrProofNeeded)
 	}
 	fmt.Fprintf(console.Output(), "%s. How do you want to approve its calls?\n"+
 		"  1. With a 6-digit code from an authenticator app\n"+
@@ -142,7 +142,7 @@ func (a *app) askProof(ctx context.Context, host hosts.Host) (approval.Proof, er
 	return approval.ProofTOTP, err
 }
 
-func (a *app) printPlan(plan *hosts.Plan, dryRun bool) {
+func (a *app) printPlan(plan *install.Plan, dryRun bool) {
 	for _, change := range plan.Changes {
 		verb := change.Verb() + "d"
 		if dryRun {

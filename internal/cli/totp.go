@@ -12,8 +12,8 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/terminal"
 )
 
 // codeTries is how often a person may mistype before the new secret is dropped.

@@ -9,8 +9,8 @@ import (
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/client"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/settings"
 )
 
 // Backend is an open queue: a local store or a server.
@@ -35,7 +35,7 @@ type Records interface {
 }
 
 // Open opens the local store, or prepares to use a server without contacting it.
-func Open(ctx context.Context, s settings.Settings) (*Backend, error) {
+func Open(ctx context.Context, s config.Settings) (*Backend, error) {
 	var b Backend
 	var err error
 	if s.Remote() {

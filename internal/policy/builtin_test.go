@@ -38,7 +38,7 @@ func TestEveryDangerousLineIsHeld(t *testing.T) {
 	t.Parallel()
 	lines := corpus(t, "dangerous.txt")
 	for _, line := range lines {
-		if ruling := defaults().Judge(shellCall(line)); ruling.Effect != approval.Ask {
+		if ruling := Default().Judge(shellCall(line)); ruling.Effect != approval.Ask {
 			t.Errorf("passed: %s", line)
 		}
 	}
@@ -51,7 +51,7 @@ func TestEverydayLinesPass(t *testing.T) {
 	t.Parallel()
 	lines, held := corpus(t, "everyday.txt"), 0
 	for _, line := range lines {
-		if ruling := defaults().Judge(shellCall(line)); ruling.Effect != approval.Allow {
+		if ruling := Default().Judge(shellCall(line)); ruling.Effect != approval.Allow {
 			held++
 			t.Logf("held: %s (%s)", line, ruling.Reason)
 		}

@@ -18,9 +18,9 @@ import (
 // costLimit bounds one evaluation, in CEL's units of about one operation.
 const costLimit = 1_000_000
 
-// condition is a rule's CEL expression, compiled at first use.
-type condition struct {
-	line    int
+// Condition is a rule's CEL expression, compiled at first use.
+type Condition struct {
+	Line    int
 	program func() (cel.Program, error)
 }
 
@@ -28,8 +28,15 @@ var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(cel.Variable("args", cel.MapType(cel.StringType, cel.DynType)), cel.CrossTypeNumericComparisons(true))
 })
 
-func newCondition(source string, line int) *condition {
-	return &condition{line: line, program: sync.OnceValues(func() (cel.Program, error) { return compile(source) })}
+// NewCondition returns the condition written on a line of config.yaml.
+func NewCondition(source string, line int) *Condition {
+	return &Condition{Line: line, program: sync.OnceValues(func() (cel.Program, error) { return compile(source) })}
+}
+
+// Check compiles the condition and says what is wrong with it, if anything.
+func (c *Condition) Check() error {
+	_, err := c.program()
+	return err
 }
 
 func compile(source string) (cel.Program, error) {
@@ -52,7 +59,7 @@ func compile(source string) (cel.Program, error) {
 }
 
 // holds evaluates the condition. Its error may quote the arguments.
-func (c *condition) holds(args func() (any, error)) (bool, error) {
+func (c *Condition) holds(args func() (any, error)) (bool, error) {
 	program, err := c.program()
 	if err != nil {
 		return false, fmt.Errorf("when %w", err)

@@ -95,10 +95,10 @@ func (t *trial) item() []Finding {
 	floor := t.byDefault(approval.Ask, reason)
 	var chosen *Rule
 	for _, rule := range t.policy.Rules {
-		if rule.commands != nil {
+		if rule.Commands != nil {
 			continue
 		}
-		if rule.Kind == nil && rule.when == nil && t.matches(rule) {
+		if rule.Kind == nil && rule.When == nil && t.matches(rule) {
 			floor = t.byRule(rule)
 			break
 		}
@@ -119,7 +119,7 @@ func (t *trial) tool() Finding {
 		return t.byDefault(approval.Allow, "it is one of Countersign's own tools")
 	}
 	for _, rule := range t.policy.Rules {
-		if rule.commands == nil && t.matches(rule) {
+		if rule.Commands == nil && t.matches(rule) {
 			return t.byRule(rule)
 		}
 	}
@@ -175,7 +175,7 @@ func (t *trial) command(command *shell.Command) Finding {
 		if rule.coversCommand(command) && t.matches(rule) {
 			return withDoubts(t.byRule(rule), doubts)
 		}
-		if rule.Effect != approval.Allow && slices.ContainsFunc(rule.commands, func(p phrase) bool { return p.mightBe(command) }) && t.matches(rule) {
+		if rule.Effect != approval.Allow && slices.ContainsFunc(rule.Commands, func(p Phrase) bool { return p.mightBe(command) }) && t.matches(rule) {
 			doubt := t.byRule(rule)
 			doubt.Effect, doubt.Reason = approval.Ask, "the command is not known until it runs, and might be one that the rule stops"
 			doubts = append(doubts, doubt)
@@ -195,15 +195,15 @@ func withDoubts(f Finding, doubts []Finding) Finding {
 
 // matches checks all of a rule but its command.
 func (t *trial) matches(rule *Rule) bool {
-	if !rule.Topic.Match(string(t.Topic)) || !rule.Agent.Match(t.Requester.Name()) || !rule.Kind.Match(folded(t.Kind)) || !rule.coversCall(t.Call) {
+	if !rule.Topic.Match(string(t.Topic)) || !rule.Agent.Match(t.Requester.Name()) || !rule.Kind.Match(Fold(t.Kind)) || !rule.coversCall(t.Call) {
 		return false
 	}
-	if rule.when == nil {
+	if rule.When == nil {
 		return true
 	}
 	r, known := t.results[rule]
 	if !known {
-		r.matches, r.failure = rule.when.holds(t.args)
+		r.matches, r.failure = rule.When.holds(t.args)
 		if t.results == nil {
 			t.results = map[*Rule]result{}
 		}
@@ -218,14 +218,14 @@ func (r *Rule) coversCall(call *approval.Call) bool {
 	}
 	// Hosts show an MCP tool as mcp__SERVER__TOOL, so people write rules that way.
 	asHostsShowIt := func(glob string) bool {
-		return call.Upstream != "" && strings.HasPrefix(glob, "mcp__") && approval.Match(glob, folded("mcp__"+call.Upstream+"__"+call.Tool))
+		return call.Upstream != "" && strings.HasPrefix(glob, "mcp__") && approval.Match(glob, Fold("mcp__"+call.Upstream+"__"+call.Tool))
 	}
-	return (r.Tool.Match(folded(call.Tool)) || slices.ContainsFunc(r.Tool, asHostsShowIt)) &&
-		(r.Server == nil || call.Upstream != "" && r.Server.Match(folded(call.Upstream)))
+	return (r.Tool.Match(Fold(call.Tool)) || slices.ContainsFunc(r.Tool, asHostsShowIt)) &&
+		(r.Server == nil || call.Upstream != "" && r.Server.Match(Fold(call.Upstream)))
 }
 
 func (r *Rule) coversCommand(command *shell.Command) bool {
-	return r.commands == nil || slices.ContainsFunc(r.commands, func(p phrase) bool {
+	return r.Commands == nil || slices.ContainsFunc(r.Commands, func(p Phrase) bool {
 		if r.Effect == approval.Allow {
 			return p.leads(command)
 		}

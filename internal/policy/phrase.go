@@ -35,15 +35,16 @@ func Commands(call approval.Call, args payload.Object) []shell.Command {
 	return shell.Analyze(line, dir)
 }
 
-// phrase is the words of a rule's command: a program, then globs for its arguments.
-type phrase []string
+// Phrase is the words of a rule's command: a program, then globs for its arguments.
+type Phrase []string
 
-func parsePhrase(text string) (phrase, error) {
+// ParsePhrase reads the command of a rule.
+func ParsePhrase(text string) (Phrase, error) {
 	commands := shell.Analyze(text, "")
 	if len(commands) == 0 || strings.ContainsAny(text, ";|&<>`\n") || commands[0].Path.Text == "" {
 		return nil, errors.New("must be the words of one command, such as git push; use a list for several")
 	}
-	words := phrase{commands[0].Path.Text}
+	words := Phrase{commands[0].Path.Text}
 	for _, arg := range commands[0].Args {
 		words = append(words, arg.Text)
 	}
@@ -52,7 +53,7 @@ func parsePhrase(text string) (phrase, error) {
 
 // within reports whether the command has the phrase's words, in any order and
 // however its flags are joined. It errs toward a match, for ask and deny.
-func (p phrase) within(c *shell.Command) bool {
+func (p Phrase) within(c *shell.Command) bool {
 	if c.Path.Text == "" {
 		return false
 	}
@@ -63,7 +64,7 @@ func (p phrase) within(c *shell.Command) bool {
 }
 
 // mightBe reports whether too little is known of a command to rule the phrase out.
-func (p phrase) mightBe(c *shell.Command) bool {
+func (p Phrase) mightBe(c *shell.Command) bool {
 	return c.Unknown != "" || approval.Match(shell.ProgramName(p[0]), c.Program) && hidesSubcommand(c)
 }
 
@@ -98,7 +99,7 @@ func hasWord(c *shell.Command, word string) bool {
 // leads reports whether the command starts with the phrase's words. It errs
 // against a match, for allow: ls does not cover ./ls, nor git status cover
 // git push origin status.
-func (p phrase) leads(c *shell.Command) bool {
+func (p Phrase) leads(c *shell.Command) bool {
 	installed := !strings.Contains(c.Path.Text, "/") || shell.Among(path.Dir(c.Path.Text), "/bin /usr/bin /usr/local/bin /opt/homebrew/bin")
 	byName := installed && c.Unknown == "" && approval.Match(strings.ToLower(p[0]), c.Program)
 	if !byName && p[0] != c.Path.Text {

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/grants"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/queue/grants"
 	"github.com/countersign/countersign/internal/store"
 )
 

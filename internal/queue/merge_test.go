@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // The store merges a few topics and sorts many, and both must give one order.
 func TestListsAcrossFewAndManyTopics(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
-		s, expect := settings.In(t.TempDir()), queuetest.Expect{TB: t}
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		s, expect := config.In(t.TempDir()), queuetest.Expect{TB: t}
 		s.DB = newDB(t)
 		f := queuetest.On(t, s, "")
 		for n := range 80 {

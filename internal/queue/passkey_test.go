@@ -11,13 +11,13 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/harness"
-	"github.com/countersign/countersign/internal/passkey"
-	"github.com/countersign/countersign/internal/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/auth/passkey"
+	"github.com/countersign/countersign/internal/auth/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 const twoPasskeys = "rules: [{kind: charge, effect: ask, proof: passkey, approvals: 2}]"
@@ -28,8 +28,8 @@ func verifyStore(t *testing.T, f *queuetest.Fixture) error {
 }
 
 func TestPasskeySignsOneVerdict(t *testing.T) {
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
-		s := settings.In(t.TempDir())
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		s := config.In(t.TempDir())
 		s.DB = newDB(t)
 		f, want, ctx := queuetest.On(t, s, twoPasskeys), queuetest.Expect{TB: t}, t.Context()
 		ana, ben := passkeytest.NewReviewer(t, f.Queue, "ana"), passkeytest.NewReviewer(t, f.Queue, "ben")

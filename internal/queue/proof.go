@@ -7,9 +7,9 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/passkey"
+	"github.com/countersign/countersign/internal/auth/passkey"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/settings"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -34,7 +34,7 @@ type ballot struct {
 // speaker returns whose word a request is, and what that alone proves.
 func (s *Session) speaker(inHost bool) (approval.Actor, approval.Proof) {
 	if inHost && !s.caller.Authenticated {
-		return approval.Local(settings.Login()), s.caller.Proof.AtLeast(approval.ProofHost)
+		return approval.Local(config.Login()), s.caller.Proof.AtLeast(approval.ProofHost)
 	}
 	return s.caller.Actor, s.caller.Proof
 }

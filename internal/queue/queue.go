@@ -8,14 +8,13 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/policy"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/store"
 )
 
 // Options configures [Open].
 type Options struct {
-	Settings settings.Settings
+	Settings config.Settings
 	// Now replaces the store's clock, for tests.
 	Now func() time.Time
 }
@@ -23,7 +22,7 @@ type Options struct {
 // Queue is safe for concurrent use. Callers reach it through [Queue.As].
 type Queue struct {
 	store  *store.Store
-	policy *policy.Source
+	policy *config.Source
 	users  *auth.Directory
 	// looking has an element for each waiter that is reading the store.
 	looking chan struct{}
@@ -32,7 +31,7 @@ type Queue struct {
 // Open opens the store and the policy beside it. It fails if the policy is broken.
 func Open(ctx context.Context, options Options) (*Queue, error) {
 	s := options.Settings
-	rules, err := policy.Open(s.ConfigFile())
+	rules, err := config.Open(s.ConfigFile())
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +41,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	}
 	q := &Queue{store: db, policy: rules, users: auth.NewDirectory(db, s.KeyFile), looking: make(chan struct{}, maxLooking)}
 	if s.AdminSecret != "" || s.Require2FA {
-		if err := q.users.Adopt(ctx, approval.LocalUser(settings.Login(), false), s.AdminSecret, s.Require2FA); err != nil {
+		if err := q.users.Adopt(ctx, approval.LocalUser(config.Login(), false), s.AdminSecret, s.Require2FA); err != nil {
 			_ = db.Close()
 			return nil, err
 		}
@@ -57,7 +56,7 @@ func (q *Queue) Close() error { return q.store.Close() }
 func (q *Queue) Store() *store.Store { return q.store }
 
 // Policy returns the policy that the queue applies.
-func (q *Queue) Policy() *policy.Source { return q.policy }
+func (q *Queue) Policy() *config.Source { return q.policy }
 
 // Users returns the store's users.
 func (q *Queue) Users() *auth.Directory { return q.users }

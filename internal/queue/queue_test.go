@@ -4,18 +4,18 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestBehaviour(t *testing.T) {
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		queuetest.Run(t, func(t *testing.T) (*queuetest.Fixture, func(approval.Caller) approval.Queue) {
-			s := settings.In(t.TempDir())
+			s := config.In(t.TempDir())
 			s.DB = newDB(t)
 			f := queuetest.On(t, s, "")
 			return f, func(caller approval.Caller) approval.Queue { return f.Queue.As(caller) }
@@ -35,7 +35,7 @@ func TestLocalProof(t *testing.T) {
 	want.Refused(approval.ProofRequired, "host")(agent.Approve(ctx, queuetest.Yes(call)))
 	want.Refused(approval.ProofRequired, "host")(script.Approve(ctx, queuetest.Yes(call)))
 	typed := want.OK(agent.Approve(ctx, approval.Verdict{Ref: call.Ref(), InHost: true}))
-	want.Equal("approved host local:"+settings.Login(), typed.Status, typed.Proof, typed.DecidedBy)
+	want.Equal("approved host local:"+config.Login(), typed.Status, typed.Proof, typed.DecidedBy)
 	want.Story(agent, call, "queued refused refused approved")
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/flags"
+	"github.com/countersign/countersign/internal/queue/warnings"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -29,7 +29,7 @@ func (s *Session) flag(r store.Reader, items []approval.Item) error {
 	if s.caller.Role == approval.RoleAgent {
 		return nil
 	}
-	return flags.Raise(r, s.q.store.Now(), items)
+	return warnings.Raise(r, s.q.store.Now(), items)
 }
 
 // Topics implements [approval.Queue].

@@ -10,18 +10,18 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // rfcSecret is the SHA-1 key of RFC 6238, appendix B.
 const rfcSecret = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 
 func with2FA(t *testing.T, db string) *queuetest.Fixture {
-	s := settings.In(t.TempDir())
+	s := config.In(t.TempDir())
 	if db != "" {
 		s.DB = db
 	}
@@ -47,7 +47,7 @@ func approveWith(t *testing.T, q *queue.Queue, code approval.OneTimeCode) (appro
 
 func TestCodesOfTheRFC(t *testing.T) {
 	t.Parallel()
-	want, s := queuetest.Expect{TB: t}, settings.In(t.TempDir())
+	want, s := queuetest.Expect{TB: t}, config.In(t.TempDir())
 	s.AdminSecret = "gezd gnbv gy3t qojq gezd gnbv gy3t qojq"
 	var now int64
 	q, err := queue.Open(t.Context(), queue.Options{Settings: s, Now: func() time.Time { return time.Unix(now, 0) }})
@@ -77,7 +77,7 @@ func TestCodesOfTheRFC(t *testing.T) {
 }
 
 func TestCodeWorksOnceAcrossProcesses(t *testing.T) {
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		f := with2FA(t, newDB(t))
 		processes, code := []*queue.Queue{f.Reopen(), f.Reopen(), f.Reopen()}, codeAt(rfcSecret, f.Now())
 		queuetest.Expect{TB: t}.Equal("1", queuetest.Race(9, func(i int) bool {
@@ -148,7 +148,7 @@ func TestSecretNeedsItsKey(t *testing.T) {
 	want.NoError(os.Remove(f.Settings.KeyFile))
 	want.Refused(approval.Unavailable, "missing")(approveWith(t, f.Reopen(), codeAt(rfcSecret, f.Now())))
 
-	bare := settings.In(t.TempDir())
+	bare := config.In(t.TempDir())
 	bare.Require2FA = true
 	want.Refused(approval.InvalidArgument, "no secret")(queue.Open(t.Context(), queue.Options{Settings: bare}))
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/flags"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/queue/warnings"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -105,7 +105,7 @@ func (b *ballot) record(event approval.Event) error {
 	if err := b.tx.Record(b.item, event); err != nil || b.item.Status == approval.Pending {
 		return err
 	}
-	return flags.Learn(b.tx, b.item)
+	return warnings.Learn(b.tx, b.item)
 }
 
 // judgeEdit returns the edited content, and replaces the ruling with that on it.

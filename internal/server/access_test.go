@@ -17,10 +17,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // Everything in the table happens in one topic, and what is stored there holds the marker.
@@ -136,7 +136,7 @@ var roles = []approval.Role{approval.RoleAgent, approval.RoleReviewer, approval.
 type trial struct {
 	*site
 	calls    atomic.Int32
-	stranger harness.HTTP
+	stranger testenv.HTTP
 	document payload.Object
 	serial   int
 }
@@ -201,7 +201,7 @@ func (tr *trial) prepare(given state, name string, role approval.Role) string {
 }
 
 // viaRoute returns "ok" or the refusal's code, and the body.
-func (tr *trial) viaRoute(row access, as harness.HTTP, subject string) (answer, body string) {
+func (tr *trial) viaRoute(row access, as testenv.HTTP, subject string) (answer, body string) {
 	method, pattern, _ := strings.Cut(row.route, " ")
 	path, arguments := strings.NewReplacer("{id}", subject, "{name}", subject).Replace(pattern), payload.Object("{"+row.arguments+"}")
 	if method != http.MethodPost {
@@ -220,20 +220,20 @@ func (tr *trial) viaRoute(row access, as harness.HTTP, subject string) (answer, 
 	}
 	data, err := io.ReadAll(response.Body)
 	tr.NoError(err)
-	if operation := payload.Object(harness.At(tr.document, "paths", pattern, strings.ToLower(method))); strings.HasPrefix(path, "/v1/") {
+	if operation := payload.Object(testenv.At(tr.document, "paths", pattern, strings.ToLower(method))); strings.HasPrefix(path, "/v1/") {
 		status := "default"
 		if response.StatusCode < 300 {
 			status = fmt.Sprint(response.StatusCode)
 		}
-		tr.conforms(row.route, harness.At(operation, "responses", status, "content", mediaType, "schema"), string(data))
+		tr.conforms(row.route, testenv.At(operation, "responses", status, "content", mediaType, "schema"), string(data))
 		if response.StatusCode < 300 && method == http.MethodPost {
-			tr.conforms(row.route, harness.At(operation, "requestBody", "content", "application/json", "schema"), string(arguments))
+			tr.conforms(row.route, testenv.At(operation, "requestBody", "content", "application/json", "schema"), string(arguments))
 		}
 	}
 	if response.StatusCode < 300 {
 		return "ok", string(data)
 	}
-	return cmp.Or(harness.TextAt(payload.Object(data), "code"), response.Status), string(data)
+	return cmp.Or(testenv.TextAt(payload.Object(data), "code"), response.Status), string(data)
 }
 
 // conforms checks JSON against a schema of the OpenAPI document. It closes each
@@ -243,7 +243,7 @@ func (tr *trial) conforms(route, schemaText, data string) {
 	if schemaText == "" {
 		tr.Fatalf("%s: the document does not describe %.200s", route, data)
 	}
-	text := fmt.Sprintf(`{"allOf":[%s],"$defs":%s}`, schemaText, harness.At(tr.document, "components", "schemas"))
+	text := fmt.Sprintf(`{"allOf":[%s],"$defs":%s}`, schemaText, testenv.At(tr.document, "components", "schemas"))
 	resolved := resolvedSchemas[text]
 	if resolved == nil {
 		var schema jsonschema.Schema
@@ -266,7 +266,7 @@ func (tr *trial) conforms(route, schemaText, data string) {
 var resolvedSchemas = map[string]*jsonschema.Resolved{}
 
 // viaTool is [trial.viaRoute] for MCP. A call that the gate stops gives "held".
-func (tr *trial) viaTool(row access, as harness.HTTP, subject string) (answer, body string) {
+func (tr *trial) viaTool(row access, as testenv.HTTP, subject string) (answer, body string) {
 	path, tool := "/mcp", row.tool
 	if upstream, name, gated := strings.Cut(row.tool, "/"); gated {
 		path, tool = path+"/"+upstream, name
@@ -285,7 +285,7 @@ func (tr *trial) viaTool(row access, as harness.HTTP, subject string) (answer, b
 	case strings.HasPrefix(result.Text, "Action requires approval"):
 		return "held", result.Text
 	default:
-		answer, _, _ = strings.Cut(cmp.Or(harness.TextAt(refused, "code"), harness.TextAt(refused, "error", "message"), result.Text), ":")
+		answer, _, _ = strings.Cut(cmp.Or(testenv.TextAt(refused, "code"), testenv.TextAt(refused, "error", "message"), result.Text), ":")
 		return answer, result.Text
 	}
 }
@@ -315,7 +315,7 @@ func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 	type caller struct {
 		name string
 		role approval.Role
-		http harness.HTTP
+		http testenv.HTTP
 	}
 	var inside, outside []caller
 	for _, role := range roles {
@@ -324,7 +324,7 @@ func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 	}
 	anonymous := []caller{{"none", approval.RoleAgent, tr.with("")}, {"wrong", approval.RoleAgent, tr.with(inside[3].http.Token + "A")}}
 
-	try := func(row access, name string, via func(access, harness.HTTP, string) (string, string), callers []caller, want string, mayRead bool) {
+	try := func(row access, name string, via func(access, testenv.HTTP, string) (string, string), callers []caller, want string, mayRead bool) {
 		var answers []string
 		for _, c := range callers {
 			subject := tr.prepare(row.given, c.name, c.role)
@@ -346,7 +346,7 @@ func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 		}
 	}
 	for _, row := range accessTable {
-		for name, via := range map[string]func(access, harness.HTTP, string) (string, string){row.route: tr.viaRoute, row.tool: tr.viaTool} {
+		for name, via := range map[string]func(access, testenv.HTTP, string) (string, string){row.route: tr.viaRoute, row.tool: tr.viaTool} {
 			if name != "" {
 				try(row, name, via, anonymous, "unauthenticated unauthenticated", false)
 				try(row, name, via, outside, row.outside, false)
@@ -377,8 +377,8 @@ func TestAccessTableIsComplete(t *testing.T) {
 	for pattern, prefix := range map[string]string{"/mcp": "", "/mcp/{upstream}": "billing/"} {
 		delete(offered, pattern)
 		list := admin.MCP(strings.ReplaceAll(pattern, "{upstream}", "billing"), "tools/list", `{}`).Body
-		for _, tool := range payload.Value(harness.At(list, "result", "tools")).Elements() {
-			offered[prefix+harness.TextAt(payload.Object(tool), "name")] = true
+		for _, tool := range payload.Value(testenv.At(list, "result", "tools")).Elements() {
+			offered[prefix+testenv.TextAt(payload.Object(tool), "name")] = true
 		}
 	}
 	listed := slices.Clone(tokenless)

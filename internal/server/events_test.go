@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // stream reads server-sent events as a browser does.
@@ -21,7 +21,7 @@ type stream struct {
 }
 
 // follow returns once the stream has said where it starts.
-func follow(s *site, as harness.HTTP, lastID string) *stream {
+func follow(s *site, as testenv.HTTP, lastID string) *stream {
 	s.Helper()
 	response, err := as.Open("GET", "/v1/events?topic="+string(queuetest.Topic), "", "Last-Event-ID", lastID)
 	s.NoError(err)
@@ -63,7 +63,7 @@ func TestEventsResumeWithoutLossOrRepeat(t *testing.T) {
 	verdict.Note = "no\n\nid: 99\ndata: {}"
 	s.OK(s.Reviewer().Reject(t.Context(), verdict))
 	s.Equal("2 rejected", live.next())
-	s.Equal(string(verdict.Note), harness.TextAt(live.data, "note"))
+	s.Equal(string(verdict.Note), testenv.TextAt(live.data, "note"))
 
 	// Nobody asks about this item, so the server's own sweep expires it.
 	short := queuetest.Request(`{}`)

@@ -1,8 +1,8 @@
 package server
 
 import (
-	"github.com/countersign/countersign/internal/inbox"
-	"github.com/countersign/countersign/internal/notify"
+	"github.com/countersign/countersign/internal/people/inbox"
+	"github.com/countersign/countersign/internal/people/notify"
 )
 
 // mountInbox gives the inbox every path that nothing else serves. It knows

@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/countersign/countersign/internal/agents/mcpserver"
+	"github.com/countersign/countersign/internal/agents/proxy"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/mcpserver"
-	"github.com/countersign/countersign/internal/proxy"
 	"github.com/countersign/countersign/internal/queue"
 )
 

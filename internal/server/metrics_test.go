@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue/queuetest"
-	"github.com/countersign/countersign/internal/settings"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
-func scrape(s *site, as harness.HTTP) map[string]float64 {
+func scrape(s *site, as testenv.HTTP) map[string]float64 {
 	samples := map[string]float64{}
 	for line := range strings.Lines(string(as.Do("GET", "/metrics", "").Body)) {
 		if name, value, _ := strings.Cut(strings.TrimSpace(line), "} "); name[0] != '#' {
@@ -28,8 +28,8 @@ func scrape(s *site, as harness.HTTP) map[string]float64 {
 
 func TestMetricsCountTheStore(t *testing.T) {
 	t.Parallel()
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
-		at := settings.In(t.TempDir())
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		at := config.In(t.TempDir())
 		at.DB = newDB(t)
 		f := queuetest.On(t, at, "")
 		s := serve(t, f, Options{Queue: f.Queue})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/api"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/notify"
+	"github.com/countersign/countersign/internal/people/notify"
 )
 
 // sweepInterval bounds how late the event of an expiry is when nobody asks.

@@ -21,9 +21,9 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/client"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // site is a running server on a scratch store.
@@ -66,7 +66,7 @@ func serve(t *testing.T, f *queuetest.Fixture, options Options) *site {
 
 func (s *site) accounts() auth.Accounts { return s.Queue.Users().As(approval.LocalUser("owner", true)) }
 
-func (s *site) user(name string, role approval.Role, topics ...string) harness.HTTP {
+func (s *site) user(name string, role approval.Role, topics ...string) testenv.HTTP {
 	s.Helper()
 	issued, err := s.accounts().AddUser(s.Context(), auth.NewUser{TokenRequest: tokenOf(name), Role: role, Topics: topics})
 	s.NoError(err)
@@ -77,11 +77,11 @@ func tokenOf(name string) auth.TokenRequest {
 	return auth.TokenRequest{UserRef: auth.UserRef{Name: name}}
 }
 
-func (s *site) with(token string) harness.HTTP {
-	return harness.HTTP{T: s.TB, URL: s.server.URL(), Token: token}
+func (s *site) with(token string) testenv.HTTP {
+	return testenv.HTTP{T: s.TB, URL: s.server.URL(), Token: token}
 }
 
-func (s *site) client(as harness.HTTP) *client.Client {
+func (s *site) client(as testenv.HTTP) *client.Client {
 	remote, err := client.New(as.URL, as.Token)
 	s.NoError(err)
 	s.Cleanup(func() { _ = remote.Close() })
@@ -93,11 +93,11 @@ func (s *site) pending() approval.Item {
 }
 
 // problem checks that the response is the RFC 9457 form of a refusal that has the words.
-func (s *site) problem(response harness.Response, status int, code approval.Code, words string) {
+func (s *site) problem(response testenv.Response, status int, code approval.Code, words string) {
 	s.Helper()
 	if response.Status != status || response.Header.Get("Content-Type") != "application/problem+json" ||
-		harness.At(response.Body, "status") != fmt.Sprint(status) || harness.TextAt(response.Body, "code") != string(code) ||
-		!strings.Contains(harness.TextAt(response.Body, "detail"), words) {
+		testenv.At(response.Body, "status") != fmt.Sprint(status) || testenv.TextAt(response.Body, "code") != string(code) ||
+		!strings.Contains(testenv.TextAt(response.Body, "detail"), words) {
 		s.Fatalf("got %d %.500s, want %d %s with %q", response.Status, response.Body, status, code, words)
 	}
 }
@@ -142,14 +142,14 @@ func TestInputAsPeopleSendIt(t *testing.T) {
 	bot := s.user("bot", approval.RoleAgent, "*")
 	queued := bot.Do("POST", "/v1/items", "\ufeff{\r\n"+`"topic":"고객/1","kind":"k","title":"t","priority":"70","deadline":null,`+
 		`"content":"{\"id\":9007199254740993,\"amount\":10.10}"}`)
-	s.Equal(`201 {"id":9007199254740993,"amount":10.10} 70`, queued.Status, harness.At(queued.Body, "item", "content"), harness.At(queued.Body, "item", "priority"))
-	id := harness.TextAt(queued.Body, "item", "id")
+	s.Equal(`201 {"id":9007199254740993,"amount":10.10} 70`, queued.Status, testenv.At(queued.Body, "item", "content"), testenv.At(queued.Body, "item", "priority"))
+	id := testenv.TextAt(queued.Body, "item", "id")
 	item := "/v1/items/" + id
 
 	for _, query := range []string{"", "topic=&limit=", "topic=%EA%B3%A0%EA%B0%9D/1", "status_filter=Pending,approved", "status_filter=expired&status_filter=pending", "unclaimed=False&limit=9999"} {
-		s.Equal(query+" 1", query, harness.At(ana.Do("GET", "/v1/history?"+query, "").Body, "total"))
+		s.Equal(query+" 1", query, testenv.At(ana.Do("GET", "/v1/history?"+query, "").Body, "total"))
 	}
-	s.Equal("true", harness.At(bot.Do("GET", strings.ToLower(item)+"/wait?timeout_seconds=0.01", "").Body, "timed_out"))
+	s.Equal("true", testenv.At(bot.Do("GET", strings.ToLower(item)+"/wait?timeout_seconds=0.01", "").Body, "timed_out"))
 	s.Equal("200", s.with("").Do("GET", "/v1/whoami", "", "Authorization", "bearer  "+bot.Token).Status)
 
 	for _, bad := range []struct{ method, path, body, words string }{
@@ -178,7 +178,7 @@ func TestInputAsPeopleSendIt(t *testing.T) {
 	s.problem(s.with("").Do("GET", "/v1/pending?access_token="+ana.Token, ""), 401, approval.Unauthenticated, "Bearer")
 	s.Story(s.Reviewer(), approval.Item{ID: approval.ID(id)}, "queued")
 
-	s.Equal("cancelled", harness.TextAt(bot.Do("POST", item+"/cancel", `{"topic":"고객/1","token":"`+id+`"}`).Body, "item", "status"))
+	s.Equal("cancelled", testenv.TextAt(bot.Do("POST", item+"/cancel", `{"topic":"고객/1","token":"`+id+`"}`).Body, "item", "status"))
 }
 
 func TestHostAndOrigin(t *testing.T) {
@@ -204,7 +204,7 @@ func TestHostAndOrigin(t *testing.T) {
 			s.problem(bot.Do("POST", path, request, headers...), 403, approval.Forbidden, "--public-url")
 		}
 	}
-	s.Equal(fmt.Sprint(len(accepted)), harness.At(bot.Do("GET", "/v1/history", "").Body, "total"))
+	s.Equal(fmt.Sprint(len(accepted)), testenv.At(bot.Do("GET", "/v1/history", "").Body, "total"))
 }
 
 func TestRefusedStarts(t *testing.T) {
@@ -282,14 +282,14 @@ func TestBodyLimit(t *testing.T) {
 }
 
 // exhaust sends requests until one is refused for its rate.
-func exhaust(s *site, caller harness.HTTP) harness.Response {
+func exhaust(s *site, caller testenv.HTTP) testenv.Response {
 	for range 5000 {
 		if response := caller.Do("GET", "/v1/whoami", ""); response.Status == http.StatusTooManyRequests {
 			return response
 		}
 	}
 	s.Fatal("no request was limited")
-	return harness.Response{}
+	return testenv.Response{}
 }
 
 func TestRateLimitsAreSeparate(t *testing.T) {
@@ -332,13 +332,13 @@ func TestConnectionLimit(t *testing.T) {
 }
 
 // openWaits starts a long poll, an MCP wait and a stream, each with a token of its own.
-func openWaits(s *site, item approval.Item) (poll <-chan harness.Response, tool <-chan harness.ToolResult, events *stream) {
+func openWaits(s *site, item approval.Item) (poll <-chan testenv.Response, tool <-chan testenv.ToolResult, events *stream) {
 	poller, caller := s.user("poll", approval.RoleAgent, "*"), s.user("tool", approval.RoleAgent, "*")
-	poll = later(func() harness.Response {
+	poll = later(func() testenv.Response {
 		return poller.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=3600", "")
 	})
 	s.admitted("agent:poll")
-	tool = later(func() harness.ToolResult {
+	tool = later(func() testenv.ToolResult {
 		return caller.Tool("/mcp", "wait_for_decision", fmt.Sprintf(`{"topic":%q,"id":%q,"timeout_seconds":3600}`, item.Topic, item.ID))
 	})
 	s.admitted("agent:tool")
@@ -371,7 +371,7 @@ func TestTokenExpiresDuringAWait(t *testing.T) {
 	issued, err := s.accounts().AddUser(t.Context(), user)
 	s.NoError(err)
 	bot, item := s.with(issued.Token), s.pending()
-	poll := later(func() harness.Response {
+	poll := later(func() testenv.Response {
 		return bot.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=3600", "")
 	})
 	s.admitted("agent:bot")
@@ -416,9 +416,9 @@ func TestTimeOutsSpareLongPolls(t *testing.T) {
 	stopped := later(func() error { return s.server.Serve(t.Context()) })
 	t.Cleanup(func() { s.NoError(<-stopped) })
 	bot, item := s.user("bot", approval.RoleAgent, "*"), s.pending()
-	tool := later(func() harness.ToolResult {
+	tool := later(func() testenv.ToolResult {
 		return bot.Tool("/mcp", "wait_for_decision", fmt.Sprintf(`{"topic":%q,"id":%q,"timeout_seconds":1.5}`, item.Topic, item.ID))
 	})
-	s.Equal("true", harness.At(bot.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=1.5", "").Body, "timed_out"))
-	s.Equal("true", harness.At((<-tool).Structured, "timed_out"))
+	s.Equal("true", testenv.At(bot.Do("GET", "/v1/items/"+string(item.ID)+"/wait?timeout_seconds=1.5", "").Body, "timed_out"))
+	s.Equal("true", testenv.At((<-tool).Structured, "timed_out"))
 }

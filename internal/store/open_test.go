@@ -12,9 +12,9 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 func execute(t *testing.T, driver, db, statement string) {
@@ -107,13 +107,13 @@ func TestFullSQLiteLosesNothing(t *testing.T) {
 
 func TestPostgresRefusesForeignAndNewer(t *testing.T) {
 	t.Parallel()
-	foreign := harness.Postgres(t)
+	foreign := testenv.Postgres(t)
 	execute(t, "pgx", foreign, "CREATE TABLE invoices (x int)")
 	_, err := store.Open(t.Context(), store.Options{DB: foreign})
 	wantUnavailable(t, err, "another program")
 	execute(t, "pgx", foreign, "CREATE TABLE items (x int)") // fails if we had made ours
 
-	newer := harness.Postgres(t)
+	newer := testenv.Postgres(t)
 	open(t, newer)
 	execute(t, "pgx", newer, "UPDATE countersign_format SET version = 99")
 	_, err = store.Open(t.Context(), store.Options{DB: newer})
@@ -122,7 +122,7 @@ func TestPostgresRefusesForeignAndNewer(t *testing.T) {
 
 func TestPostgresErrorHidesThePassword(t *testing.T) {
 	t.Parallel()
-	db := strings.Replace(harness.Postgres(t), "test@", "stranger:hunter2@", 1)
+	db := strings.Replace(testenv.Postgres(t), "test@", "stranger:hunter2@", 1)
 	_, err := store.Open(t.Context(), store.Options{DB: db})
 	wantUnavailable(t, err, "stranger")
 	if strings.Contains(err.Error(), "hunter2") {

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/harness"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/store"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // TestEngines is the one suite that every engine passes.
 func TestEngines(t *testing.T) {
@@ -30,7 +30,7 @@ func TestEngines(t *testing.T) {
 		"a scope sees only its topics":                   testScope,
 		"another process's commit wakes a watcher":       testWatch,
 	}
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
 		for name, test := range suite {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -42,7 +42,7 @@ func TestEngines(t *testing.T) {
 
 func TestAnIDIsNeverReused(t *testing.T) {
 	store.RepeatIDs(t)
-	harness.Engines(t, func(t *testing.T, newDB func(testing.TB) string) { testChain(t, newDB(t)) })
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) { testChain(t, newDB(t)) })
 }
 
 func open(t *testing.T, db string) *store.Store {

@@ -8,30 +8,30 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue"
-	"github.com/countersign/countersign/internal/settings"
 )
 
 // Fixture is a queue whose clock the test can move. It closes when the test ends.
 type Fixture struct {
 	Queue    *queue.Queue
-	Settings settings.Settings
+	Settings config.Settings
 
 	t     testing.TB
 	ahead atomic.Int64
 }
 
 // New opens a queue on SQLite under the given config.yaml, which may be empty.
-func New(t testing.TB, config string) *Fixture {
+func New(t testing.TB, yaml string) *Fixture {
 	t.Helper()
-	return On(t, settings.In(t.TempDir()), config)
+	return On(t, config.In(t.TempDir()), yaml)
 }
 
 // On is [New] with the store and the other settings chosen by the test.
-func On(t testing.TB, s settings.Settings, config string) *Fixture {
+func On(t testing.TB, s config.Settings, yaml string) *Fixture {
 	t.Helper()
 	f := &Fixture{Settings: s, t: t}
-	f.Configure(config)
+	f.Configure(yaml)
 	f.Queue = f.Reopen()
 	return f
 }
@@ -48,9 +48,9 @@ func (f *Fixture) Reopen() *queue.Queue {
 }
 
 // Configure replaces config.yaml.
-func (f *Fixture) Configure(config string) {
+func (f *Fixture) Configure(yaml string) {
 	f.t.Helper()
-	if err := os.WriteFile(f.Settings.ConfigFile(), []byte(config), 0o600); err != nil {
+	if err := os.WriteFile(f.Settings.ConfigFile(), []byte(yaml), 0o600); err != nil {
 		f.t.Fatal(err)
 	}
 }

@@ -1,0 +1,236 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/diagnosis"
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/skills"
+)
+
+// Checks returns the checks of every host that is set up, for the user or in
+// an absolute folder or one above it. Reviewing is taken to use s.
+func (m Machine) Checks(folder string, s config.Settings) (checks []diagnosis.Check) {
+	for _, host := range All() {
+		user := m.layout(host, "")
+		for _, project := range levels(folder) {
+			at := m.site(host, project)
+			if at.files.servers != "" && (project == "" || at.files.hooks != user.hooks) {
+				checks = append(checks, (&inspection{site: at, folder: folder, settings: s}).checks()...)
+			}
+		}
+	}
+	if len(checks) > 0 {
+		return checks
+	}
+	return []diagnosis.Check{{Name: "hosts", Run: func(context.Context) []diagnosis.Finding {
+		return findings(diagnosis.Warn("Run `countersign setup HOST`, where HOST is one of "+strings.Join(Names(), ", ")+".", "no agent host is set up"))
+	}}}
+}
+
+// inspection is a look at one installation.
+type inspection struct {
+	site
+	folder   string
+	settings config.Settings
+
+	serversDoc, hooksDoc *document
+}
+
+func findings(all ...diagnosis.Finding) []diagnosis.Finding { return all }
+
+func (in *inspection) checks() []diagnosis.Check {
+	check := func(name string, run func() []diagnosis.Finding) diagnosis.Check {
+		return diagnosis.Check{Name: in.label(name), Run: func(context.Context) []diagnosis.Finding { return run() }}
+	}
+	if err := in.read(); err != nil {
+		if !mentions(in.files.servers, ServerName) && !mentions(in.files.hooks, ServerName) {
+			return nil
+		}
+		return []diagnosis.Check{check("settings", func() []diagnosis.Finding { return findings(diagnosis.Fail("Correct the file.", "%v", err)) })}
+	}
+	if !in.installed() {
+		return nil
+	}
+	checks := []diagnosis.Check{check("MCP", in.checkServers), check("secret", in.checkSecret)}
+	if in.host.hooks != nil {
+		checks = append(checks, check("hook", in.checkEvents), check("hook", in.checkSwitches), diagnosis.Check{Name: in.label("probe"), Run: in.probe})
+	}
+	if in.host.Name == "codex" {
+		checks = append(checks, check("trust", in.checkCodexTrust))
+	}
+	if in.files.skills != "" {
+		checks = append(checks, check("skills", in.checkSkills))
+	}
+	return checks
+}
+
+func (in *inspection) read() (err error) {
+	if in.serversDoc, err = readDocument(in.files.servers); err == nil && in.host.hooks != nil {
+		in.hooksDoc, err = readDocument(in.files.hooks)
+	}
+	return err
+}
+
+// installed is true of half an installation too, so that the other half is reported missing.
+func (in *inspection) installed() bool {
+	if in.isQueue(in.host.ownServer(in.serversDoc)) {
+		return true
+	}
+	return in.host.hooks != nil && slices.ContainsFunc(in.host.hooks.events(), func(event string) bool { return len(in.handlers(in.hooksDoc, event)) > 0 })
+}
+
+func mentions(file, word string) bool {
+	data, _ := os.ReadFile(file)
+	return strings.Contains(string(data), word)
+}
+
+func (in *inspection) label(check string) string {
+	if in.project != "" {
+		return in.host.Name + " (project) " + check
+	}
+	return in.host.Name + " " + check
+}
+
+// again is the advice for whatever setup repairs.
+func (in *inspection) again() string {
+	if in.project != "" {
+		return "Run `countersign setup " + in.host.Name + " --project` in " + in.project + "."
+	}
+	return "Run `countersign setup " + in.host.Name + "`."
+}
+
+func (in *inspection) checkServers() (found []diagnosis.Finding) {
+	if !in.isQueue(in.host.ownServer(in.serversDoc)) {
+		found = append(found, diagnosis.Fail(in.again(), "%s lacks the MCP server %q", in.files.servers, ServerName))
+	}
+	for _, e := range in.host.servers(in.serversDoc) {
+		if in.isQueue(e) || in.isProxy(e) {
+			found = append(found, in.checkServer(e))
+		}
+	}
+	return found
+}
+
+func (in *inspection) checkServer(e entry) diagnosis.Finding {
+	if _, err := exec.LookPath(e.command); err != nil {
+		return diagnosis.Fail(in.again(), "the program of the server %q is missing or cannot be run: %s", e.name, e.command)
+	}
+	theirs, err := config.In(in.machine.defaultHome()), error(nil)
+	if file := e.flag(envFileFlag); file != "" {
+		theirs, err = config.LoadEnvFile(file, "")
+	}
+	switch {
+	case err != nil:
+		return diagnosis.Fail(in.again(), "the server %q cannot start: %v", e.name, err)
+	case e.get("disabled") == "true" || e.get("enabled") == "false":
+		return diagnosis.Warn("Turn it on in "+in.files.servers+".", "the server %q is turned off", e.name)
+	case !in.machine.IsBinary(e.command):
+		return diagnosis.Warn(in.again(), "the server %q runs another copy of Countersign: %s", e.name, e.command)
+	case e.get("env") == "" && (theirs.URL != in.settings.URL || !theirs.Remote() && theirs.DB != in.settings.DB):
+		return diagnosis.Warn("Review with the same COUNTERSIGN_ variables that setup had, or run setup again with these.",
+			"the server %q uses another store or server than this shell does, so `countersign pending` here will not show its items", e.name)
+	case in.isProxy(e):
+		return diagnosis.Pass("%q is behind the proxy", e.name)
+	}
+	return diagnosis.Pass("%q offers the queue", e.name)
+}
+
+func (in *inspection) checkSkills() []diagnosis.Finding {
+	for _, skill := range skills.All() {
+		data, err := os.ReadFile(in.skillFile(skill))
+		if err != nil {
+			return findings(diagnosis.Warn(in.again(), "the skill %s is missing from %s", skill.Name, in.files.skills))
+		}
+		if strings.ReplaceAll(string(data), "\r\n", "\n") != strings.ReplaceAll(skill.Text, "\r\n", "\n") {
+			return findings(diagnosis.Warn(in.again(), "the skill %s in %s is outdated or was edited", skill.Name, in.files.skills))
+		}
+	}
+	return findings(diagnosis.Pass("up to date in %s", in.files.skills))
+}
+
+func (in *inspection) checkSecret() (found []diagnosis.Finding) {
+	for _, file := range slices.Compact([]string{in.files.servers, in.files.hooks}) {
+		if mentions(file, "ADMIN_TOTP_SECRET") {
+			found = append(found, diagnosis.Fail("Take it out of the file. The store keeps the secret from its first use.",
+				"%s names ADMIN_TOTP_SECRET, so an agent could compute its own codes", file))
+		}
+	}
+	return found
+}
+
+// checkEvents reads the hook's entries as the host would.
+func (in *inspection) checkEvents() (found []diagnosis.Finding) {
+	format := in.host.hooks
+	if problem := in.host.ignores(in.hooksDoc); problem != "" {
+		found = append(found, diagnosis.Fail("Save the file as plain JSON.", "%s", problem))
+	}
+	for _, event := range format.events() {
+		if !slices.ContainsFunc(in.handlers(in.hooksDoc, event), handler.seesEveryTool) {
+			found = append(found, diagnosis.Fail(in.again(), "%s has no hook for every %s event", in.files.hooks, event))
+		}
+	}
+	for _, h := range in.handlers(in.hooksDoc, format.before) {
+		get := func(key string) payload.Value { return in.hooksDoc.get(h.at.to(key)) }
+		if flag := format.failClosed; flag.Key != "" && get(flag.Key) != flag.Value {
+			found = append(found, diagnosis.Fail(in.again(), "the %s hook lacks %q: %s, so a call runs if the hook fails", format.before, flag.Key, flag.Value))
+		}
+		if get("async") == "true" {
+			found = append(found, diagnosis.Fail(in.again(), `the %s hook has "async", so the host does not wait for its answer`, format.before))
+		}
+		if number(get("timeout")) < number(format.timeout) {
+			found = append(found, diagnosis.Fail(in.again(), "the %s hook has a time-out under 24 hours, so the host may give up on a held call", format.before))
+		}
+	}
+	if len(found) == 0 {
+		return findings(diagnosis.Pass("installed in %s", in.files.hooks))
+	}
+	return found
+}
+
+func number(value payload.Value) float64 {
+	n, _ := strconv.ParseFloat(string(value), 64)
+	return n
+}
+
+// checkSwitches looks, at every level, for a setting that turns the hook off.
+func (in *inspection) checkSwitches() (found []diagnosis.Finding) {
+	for _, file := range in.machine.SettingsFiles(in.host, in.folder) {
+		d, err := readDocument(file)
+		if err != nil {
+			found = append(found, diagnosis.Warn("Correct the file.", "%v", err))
+			continue
+		}
+		for _, name := range in.switchedOff(d) {
+			found = append(found, diagnosis.Fail("Remove that setting.", "%s in %s turns the hook off", name, file))
+		}
+	}
+	return found
+}
+
+func (in *inspection) switchedOff(d *document) (names []string) {
+	off := map[string]payload.Object{
+		"claude": `{"disableAllHooks":true,"allowManagedHooksOnly":true}`,
+		"codex":  `{"features.hooks":false,"features.codex_hooks":false}`,
+		"gemini": `{"hooksConfig.enabled":false}`,
+	}
+	for _, setting := range off[in.host.Name].Members() {
+		if d.get(strings.Split(setting.Key, ".")) == setting.Value {
+			names = append(names, setting.Key)
+		}
+	}
+	disabled := path{"hooksConfig", "disabled"}
+	for _, h := range in.handlers(in.hooksDoc, in.host.hooks.before) {
+		if slices.Contains(textsOf(d.get(disabled)), cmp.Or(textOf(in.hooksDoc.get(h.at.to("name"))), h.command)) {
+			names = append(names, disabled.String())
+		}
+	}
+	return names
+}

@@ -1,0 +1,183 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/countersign/countersign/internal/payload"
+)
+
+// hookFormat is how a host's settings describe hooks.
+type hookFormat struct {
+	before, prompt string
+	after          []string
+	// timeout is 24 hours in the host's unit. The hook keeps a shorter deadline of its own.
+	timeout payload.Value
+	// failClosed makes the host block a call when the hook fails. Gemini CLI has no such key.
+	failClosed payload.Member
+	// flat is set where an event lists handlers directly, with no groups around them.
+	flat bool
+	// powerShell is set where PowerShell runs the command on Windows.
+	powerShell bool
+	// refusesComments and refusesMark are set where the host is known to ignore
+	// a file with comments or trailing commas, or with a byte-order mark.
+	refusesComments, refusesMark bool
+	shellTool                    string
+}
+
+// ignores says why the host would pass over a file of hooks that setup can edit, or returns "".
+func (h Host) ignores(d *document) string {
+	switch {
+	case h.hooks.refusesMark && d.mark != "":
+		return fmt.Sprintf("%s ignores %s, because it starts with a byte-order mark", h.Title, d.file)
+	case h.hooks.refusesComments && !jsontext.Value(d.text).IsValid(jsontext.AllowInvalidUTF8(true)):
+		return fmt.Sprintf("%s ignores %s, because it has comments or trailing commas", h.Title, d.file)
+	}
+	return ""
+}
+
+func (f *hookFormat) events() []string {
+	return slices.Concat([]string{f.before}, f.after, []string{f.prompt})
+}
+
+// handler is an installed hook of Countersign's.
+type handler struct {
+	at      path
+	command string
+	program string
+	matcher string
+}
+
+func (h handler) seesEveryTool() bool {
+	return h.matcher == "" || h.matcher == "*" || h.matcher == ".*"
+}
+
+// handlers finds Countersign's hooks for one event.
+func (s site) handlers(d *document, event string) (found []handler) {
+	look := func(at path, entry, group payload.Value) {
+		command := textOf(descend(entry, path{"command"}))
+		i := strings.LastIndex(command+" ", " hook "+s.host.Name+" ")
+		if i < 0 {
+			return
+		}
+		if program := unquote(command[:i]); s.looksOurs(program) {
+			found = append(found, handler{at, command, program, textOf(descend(group, path{"matcher"}))})
+		}
+	}
+	list := path{"hooks", event}
+	for i, group := range d.get(list).Elements() {
+		if s.host.hooks.flat {
+			look(list.index(i), group, group)
+			continue
+		}
+		for j, entry := range descend(group, path{"hooks"}).Elements() {
+			look(list.index(i).to("hooks").index(j), entry, group)
+		}
+	}
+	return found
+}
+
+// hookCommand returns the shell line that runs the hook.
+func (s site) hookCommand(program, envFile string) string {
+	words := withFlag([]string{program, "hook", s.host.Name}, envFileFlag, envFile)
+	for i, word := range words {
+		words[i] = quote(word, s.machine.OS)
+	}
+	if s.host.hooks.powerShell && words[0][0] == '"' {
+		words[0] = "& " + words[0]
+	}
+	return strings.Join(words, " ")
+}
+
+// quote makes one word of a shell line. On Windows, double quotes and forward
+// slashes are what cmd, PowerShell and Git Bash all read alike.
+func quote(word, system string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:+"
+	if system == "windows" {
+		word = strings.ReplaceAll(word, `\`, "/")
+	}
+	switch {
+	case strings.Trim(word, plain) == "":
+		return word
+	case system == "windows":
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func unquote(word string) string {
+	return strings.ReplaceAll(strings.Trim(strings.TrimPrefix(word, "& "), `'"`), `'\''`, "'")
+}
+
+func (in *installer) installHooks(d *document) {
+	format := in.host.hooks
+	if version := (path{"version"}); format.flat && d.get(version) == "" {
+		in.create(d, version, "1")
+	}
+	in.ensure(d, path{"hooks"}, "{}")
+	for _, event := range format.events() {
+		members := in.handlerFor(event)
+		if found := in.handlers(d, event); len(found) == 1 && found[0].seesEveryTool() {
+			for _, member := range members {
+				d.set(found[0].at.to(member.Key), member.Value)
+			}
+			d.remove(found[0].at.to("async"))
+			continue
+		}
+		in.removeHandlers(d, event)
+		entry := string(payload.Build(members...))
+		switch {
+		case format.flat:
+		case event == format.prompt:
+			entry = `{"hooks":[` + entry + `]}`
+		default:
+			entry = `{"matcher":"*","hooks":[` + entry + `]}`
+		}
+		in.ensure(d, path{"hooks", event}, "[]")
+		d.add(path{"hooks", event}, "", payload.Value(entry))
+	}
+	if problem := in.host.ignores(d); problem != "" {
+		in.note("Warning: %s. The hook is not in force until you correct that.", problem)
+	}
+}
+
+// handlerFor fails closed only before a tool: a broken hook must not also swallow the user's prompts.
+func (in *installer) handlerFor(event string) (members []payload.Member) {
+	format := in.host.hooks
+	if !format.flat {
+		members = append(members, payload.Member{Key: "type", Value: `"command"`})
+	}
+	members = append(members, payload.Member{Key: "command", Value: payload.String(in.hookCommand(in.machine.Binary, in.envFile))})
+	if event != format.before {
+		return members
+	}
+	members = append(members, payload.Member{Key: "timeout", Value: format.timeout})
+	if format.failClosed.Key != "" {
+		members = append(members, format.failClosed)
+	}
+	return members
+}
+
+func (in *installer) removeHandlers(d *document, event string) {
+	for _, found := range slices.Backward(in.handlers(d, event)) {
+		if list := found.at.parent(); !in.host.hooks.flat && len(d.get(list).Elements()) == 1 {
+			d.remove(list.parent())
+		} else {
+			d.remove(found.at)
+		}
+	}
+}
+
+func (in *installer) removeHooks(d *document) {
+	for _, event := range in.host.hooks.events() {
+		in.removeHandlers(d, event)
+		in.prune(d, path{"hooks", event})
+	}
+	in.prune(d, path{"hooks"})
+	if version := (path{"version"}); in.created(d, version) && d.get(path{"hooks"}) == "" {
+		d.remove(version)
+	}
+}

@@ -1,0 +1,209 @@
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate"
+)
+
+const (
+	// idleAfter is when a requester's unused connection to an upstream is closed.
+	idleAfter = 15 * time.Minute
+	// lookAtMostEvery keeps a busy store from being searched after each event.
+	lookAtMostEvery = 50 * time.Millisecond
+	// gatewayCapabilities leaves out roots, with which an agent could choose the
+	// folders that a file server offers.
+	gatewayCapabilities = `{"elicitation":{"form":{},"url":{}},"sampling":{}}`
+)
+
+// GatewayOptions configure a [Gateway].
+type GatewayOptions struct {
+	// Policy names the upstreams. Changes apply without a restart.
+	Policy *config.Source
+	// Access returns the caller of a request that the server has authenticated,
+	// and that caller's queue.Session.ForGateway.
+	Access func(*http.Request) (approval.Queue, approval.Caller)
+	// System is the queue as [approval.System] sees it, in every topic.
+	System approval.Queue
+	// Watch returns a channel that receives after any event in a topic, or in any
+	// topic if that is empty.
+	Watch func(approval.Topic) (signal <-chan struct{}, stop func())
+	// Inbox is the inbox's public base URL.
+	Inbox string
+}
+
+// Gateway serves each configured upstream at /mcp/NAME. The server checks
+// credentials, Host and Origin before it, and must call [Gateway.Run].
+type Gateway struct {
+	options  GatewayOptions
+	runner   *runner
+	requests tasks
+	// serving ends the requests that outlast a stop.
+	serving     context.Context
+	endRequests context.CancelFunc
+
+	mu      sync.Mutex
+	tenants map[tenancy]*tenant
+}
+
+// tenancy keeps agents apart: each has its own connection to an upstream, since
+// over stdio nothing says whose call a log line or a question belongs to.
+type tenancy struct {
+	name      string
+	endpoint  string
+	requester approval.Actor
+	modern    bool
+}
+
+type tenant struct {
+	*relay
+	conversation conversation
+	// ended holds the ids of sessions that were deleted lately.
+	ended sync.Map
+	// lastUsed is guarded by the gateway's mutex.
+	lastUsed time.Time
+}
+
+// NewGateway returns a gateway. Upstreams are started when they are first needed.
+func NewGateway(options GatewayOptions) *Gateway {
+	g := &Gateway{options: options, runner: newRunner(), tenants: map[tenancy]*tenant{}}
+	g.serving, g.endRequests = context.WithCancel(context.Background())
+	return g
+}
+
+// Run makes approved calls, whether or not their agents are still there, until
+// ctx ends. It then refuses new requests, ends open streams, gives running calls
+// 30 seconds to finish, stops the upstreams and returns. Keep the queue open
+// until then.
+func (g *Gateway) Run(ctx context.Context) {
+	// A server with no upstream need not follow the store.
+	var changed <-chan struct{}
+	stop := func() {}
+	defer func() { stop() }()
+	for ctx.Err() == nil {
+		for name, configured := range g.options.Policy.Current().Upstreams {
+			if !configured.Served() {
+				continue
+			}
+			if changed == nil {
+				changed, stop = g.options.Watch("")
+			}
+			g.runApproved(ctx, name, configured)
+		}
+		g.closeUnused(idleAfter)
+		pause(ctx, lookAtMostEvery)
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		case <-time.After(lookAgainAfter):
+		}
+	}
+	g.requests.close()
+	g.runner.stop(graceAfter(ctx))
+	g.requests.waitUpTo(g.serving, drainWithin)
+	g.endRequests()
+	g.requests.waitUpTo(context.Background(), drainWithin)
+	g.closeUnused(0)
+}
+
+func (g *Gateway) runApproved(ctx context.Context, name string, configured config.Upstream) {
+	approved, err := g.options.System.History(ctx, approval.HistoryQuery{Topic: DefaultTopic(name), Unclaimed: true, Limit: approval.MaxLimit})
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("could not look for approved calls", "upstream", name, "error", cmp.Or(approval.AsRefusal(err).Cause, err))
+	}
+	inOrder, cancel := context.WithTimeout(ctx, headStart)
+	defer cancel()
+	for _, item := range slices.Backward(approved.Items) {
+		if item.Call == nil || item.Call.Via != approval.ViaGateway || ctx.Err() != nil {
+			continue
+		}
+		t, err := g.enter(name, configured, item.RequestedBy, nil)
+		if err != nil {
+			return
+		}
+		// The upstream is always the configured one, never one that the item names.
+		if t.gate.Holds(item.Call) {
+			t.runUnattended(inOrder, g.options.System, item)
+		}
+		g.leave(t)
+	}
+}
+
+// DefaultTopic returns the topic of an upstream's calls.
+func DefaultTopic(name string) approval.Topic { return approval.Topic("gate/" + name) }
+
+// enter returns a requester's tenant for clients of one era or, if modern is
+// nil, of whichever has one. Call leave when done with it.
+func (g *Gateway) enter(name string, configured config.Upstream, requester approval.Actor, modern *bool) (*tenant, error) {
+	key := tenancy{name: name, endpoint: fmt.Sprintf("%#v", configured), requester: requester}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	key.modern = modern == nil && g.tenants[key] == nil || modern != nil && *modern
+	t := g.tenants[key]
+	if t == nil {
+		endpoint, err := endpointOf(configured, g.options.Policy.Current().WithoutVariables(config.WithoutSecrets(os.Environ())))
+		if err != nil {
+			slog.Error("an upstream cannot be used", "upstream", name, "error", err)
+			return nil, approval.Refuse(approval.Unavailable, "the upstream %q is not set up correctly; the server's log says why", name)
+		}
+		t = &tenant{relay: &relay{Upstream: Upstream{Name: name, Topic: DefaultTopic(name), Endpoint: endpoint}, policy: g.options.Policy, runner: g.runner}}
+		t.gate.Ways = gate.Ways{Server: true, Inbox: g.options.Inbox}
+		t.connect(approval.ViaGateway, hello(gatewayCapabilities, ""), key.modern)
+		g.tenants[key] = t
+	}
+	t.busy.Add(1)
+	return t, nil
+}
+
+func (g *Gateway) leave(t *tenant) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	t.busy.Add(-1)
+	t.lastUsed = time.Now()
+}
+
+// closeUnused closes the tenants that have been idle that long; all of them for 0.
+func (g *Gateway) closeUnused(idle time.Duration) {
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for key, t := range g.tenants {
+		if idle == 0 || t.busy.Load() == 0 && time.Since(t.lastUsed) > idle {
+			delete(g.tenants, key)
+			closing.Go(t.link.Close)
+		}
+	}
+}
+
+// endpointOf fills in an upstream's variables, and adds its own to the inherited ones.
+func endpointOf(configured config.Upstream, inherited []string) (endpoint upstream.Endpoint, err error) {
+	expand := func(text string) string {
+		expanded, missing := config.Expand(text)
+		err = errors.Join(err, missing)
+		return expanded
+	}
+	endpoint = upstream.Endpoint{URL: expand(configured.URL), Dir: expand(configured.Folder), Env: inherited, Header: http.Header{}}
+	for _, word := range configured.Command {
+		endpoint.Command = append(endpoint.Command, expand(word))
+	}
+	for name, value := range configured.Env {
+		endpoint.Env = append(endpoint.Env, name+"="+expand(value))
+	}
+	for name, value := range configured.Headers {
+		endpoint.Header.Set(name, expand(value))
+	}
+	return endpoint, err
+}

@@ -1,0 +1,227 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/gate"
+)
+
+const (
+	// renewEvery lets two renewals fail before a lease ends.
+	renewEvery = approval.GateLease / 4
+	// lookAgainAfter is how often a gate looks for approved calls unprompted,
+	// and so how soon it tries one again that could not start.
+	lookAgainAfter = 10 * time.Second
+	// headStart is how long calls that are found approved together run one after
+	// another, oldest first. Then the rest start, so that a slow one holds up none.
+	headStart = 2 * time.Second
+)
+
+var errStopping = approval.Refuse(approval.Unavailable, "the gate is stopping; an approved call stays approved, so try again once it is back")
+
+// runner makes a process's approved calls. They do not belong to any client's
+// request, so none is cancelled because an agent gave up.
+type runner struct {
+	ctx      context.Context
+	abort    context.CancelCauseFunc
+	tasks    tasks
+	stopping chan struct{}
+	runs     sync.Map // approval.ID to *run
+	// resting holds the ids of calls that could not start a moment ago.
+	resting sync.Map
+}
+
+// run is one attempt to release a call and make it.
+type run struct {
+	*flow
+	begin func()
+	// These are set once the flow is done: the failure that kept the approval
+	// unspent, or else the item and, if this attempt got one, the whole result.
+	err    error
+	item   approval.Item
+	result rpc.JSON
+}
+
+func newRunner() *runner {
+	n := &runner{stopping: make(chan struct{})}
+	n.ctx, n.abort = context.WithCancelCause(context.Background())
+	return n
+}
+
+// stop starts no more calls and waits for those that run. Once giveUp is
+// closed it leaves them with an unknown outcome.
+func (n *runner) stop(giveUp <-chan struct{}) {
+	n.tasks.close()
+	close(n.stopping)
+	n.tasks.wait(giveUp)
+	n.abort(errors.New("the gate was stopped"))
+	n.tasks.wait(nil)
+}
+
+// runOf returns this process's attempt at an item, which may not have begun.
+func (r *relay) runOf(queue approval.Queue, item approval.Item) *run {
+	n, attempt := r.runner, &run{flow: newFlow(r.client, r.runner.stopping)}
+	finish := sync.OnceFunc(func() { close(attempt.done) })
+	end := func() {
+		n.runs.Delete(item.ID)
+		r.busy.Add(-1)
+		finish()
+	}
+	attempt.begin = sync.OnceFunc(func() {
+		r.busy.Add(1)
+		if !n.tasks.begin() {
+			attempt.err = errStopping
+			end()
+			return
+		}
+		go func() {
+			defer n.tasks.end()
+			defer end()
+			r.attempt(queue, item, attempt, finish)
+		}()
+	})
+	current, _ := n.runs.LoadOrStore(item.ID, attempt)
+	return current.(*run)
+}
+
+// attempt spends the approval only once the upstream has shown that it is up.
+func (r *relay) attempt(queue approval.Queue, item approval.Item, attempt *run, finish func()) {
+	ctx := r.runner.ctx
+	var tool upstream.Tool
+	session, err := upstream.Use(ctx, r.link, func(session *upstream.Session) (_ *upstream.Session, err error) {
+		tool, err = session.FreshTool(ctx, item.Call.Tool)
+		return session, err
+	})
+	if err != nil {
+		attempt.err = approval.Refuse(approval.Unavailable, "%s. %s is still approved; call %s with it again",
+			approval.AsRefusal(r.unavailable(err)).Message, item.ID, gate.ExecuteTool)
+		return
+	}
+	if r.runner.tasks.closed() {
+		attempt.err = errStopping
+		return
+	}
+	// The pins are those of the call as it was held, whatever a reviewer edited.
+	held := item.Subject()
+	held.Args = item.Proposal().Content
+	now, err := basis(ctx, tool, *item.Call, held.Args, r.policy.Current().Judge(held).Pin)
+	if attempt.err = err; err != nil {
+		return
+	}
+	answer, err := queue.Release(ctx, approval.Release{Ref: item.Ref(), Call: *item.Call, Basis: now})
+	if attempt.item, attempt.err = answer.Item, err; err != nil || !answer.Released {
+		return
+	}
+	defer keepLease(ctx, queue, item.Ref())()
+	calling, cancel := limitCall(ctx)
+	defer cancel()
+	params := rpc.Empty.With("name", rpc.String(item.Call.Tool)).With("arguments", rpc.JSON(answer.Item.Content)).
+		WithMeta(rpc.MetaProgress, rpc.String(string(item.ID)))
+	outcome, result := outcomeOf(session.Run(calling, tool, params, attempt.flow))
+	report := approval.Report{Ref: item.Ref(), Outcome: outcome, Result: storable(outcome, result)}
+	if attempt.item.Outcome, attempt.item.Result = outcome, report.Result; outcome != approval.Unknown {
+		attempt.result = result
+	}
+	r.record(queue, report, finish)
+}
+
+// keepLease renews a claim until the function that it returns is called.
+func keepLease(ctx context.Context, queue approval.Queue, ref approval.Ref) context.CancelFunc {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		for pause(ctx, renewEvery) {
+			renewing, done := context.WithTimeout(ctx, renewEvery)
+			_, _ = queue.Renew(renewing, ref) // if the lease ends, the late report still settles the item
+			done()
+		}
+	}()
+	return cancel
+}
+
+// record stores an outcome. While the store is down it keeps trying, and
+// calls meanwhile so that the agent need not wait for the result.
+func (r *relay) record(queue approval.Queue, report approval.Report, meanwhile func()) {
+	for {
+		ctx, cancel := context.WithTimeout(context.Background(), approval.GateLease)
+		_, err := queue.Finish(ctx, report)
+		cancel()
+		if err == nil {
+			return
+		}
+		r.log.Error("could not record how a call ended", "item", report.ID, "outcome", report.Outcome, "error", err)
+		meanwhile()
+		if code := approval.AsRefusal(err).Code; code != approval.Unavailable && code != approval.RateLimited || !pause(r.runner.ctx, renewEvery) {
+			return
+		}
+	}
+}
+
+// runUnattended starts an approved call for which no client waits, and waits
+// for its end while inOrder lasts.
+func (r *relay) runUnattended(inOrder context.Context, queue approval.Queue, item approval.Item) {
+	if _, resting := r.runner.resting.LoadOrStore(item.ID, nil); resting {
+		return
+	}
+	attempt := r.runOf(queue, item)
+	attempt.begin()
+	go func() {
+		<-attempt.done
+		time.AfterFunc(lookAgainAfter/2, func() { r.runner.resting.Delete(item.ID) })
+	}()
+	select {
+	case <-attempt.done:
+	case <-inOrder.Done():
+	}
+}
+
+// follow takes a stopped call as far as it can go: to its result, if it is approved.
+func (r *relay) follow(ctx context.Context, req *request, g gate.Gate, step gate.Step) rpc.Message {
+	item := step.Item
+	switch step.Next {
+	case gate.Release:
+		return r.followRun(ctx, req, g, r.runOf(g.Queue, item))
+	case gate.Await:
+		if attempt, here := r.runner.runs.Load(item.ID); here {
+			return r.followRun(ctx, req, g, attempt.(*run))
+		}
+		wait := approval.WaitFor(item.Ref(), approval.MaxWait)
+		wait.ForOutcome = true
+		waited, err := g.Queue.Wait(ctx, wait)
+		if err != nil || waited.TimedOut {
+			return r.stop(req, step)
+		}
+		return r.follow(ctx, req, g, g.Step(ctx, waited.Item))
+	case gate.Collect:
+		return r.deliver(ctx, req, g, &item, resultOf(&item))
+	}
+	return r.stop(req, step)
+}
+
+func (r *relay) followRun(ctx context.Context, req *request, g gate.Gate, attempt *run) rpc.Message {
+	return r.attend(ctx, req, attendance{flow: attempt.flow, outcome: func(ctx context.Context, req *request) rpc.Message {
+		switch {
+		case attempt.err != nil:
+			return r.stop(req, gate.Refused(attempt.err))
+		case attempt.result != "":
+			return r.deliver(ctx, req, g, &attempt.item, attempt.result)
+		case attempt.item.Unclaimed():
+			return r.stop(req, g.Step(ctx, attempt.item))
+		}
+		return r.follow(ctx, req, g, g.Step(ctx, attempt.item))
+	}}, attempt.begin)
+}
+
+// deliver hands over a result. If that is not recorded, a repeat gets the
+// result once more, which is harmless.
+func (r *relay) deliver(ctx context.Context, req *request, g gate.Gate, item *approval.Item, result rpc.JSON) rpc.Message {
+	if _, err := g.Queue.Deliver(ctx, item.Ref()); err != nil && ctx.Err() == nil {
+		r.log.Warn("could not record that a result was delivered", "item", item.ID, "error", err)
+	}
+	return rpc.Result(present(req, item, result))
+}

@@ -1,0 +1,241 @@
+package proxy
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate"
+)
+
+// Options configure [Serve].
+type Options struct {
+	Upstream Upstream
+	// Proof is the --proof flag, if it was given.
+	Proof  approval.Proof
+	Policy *config.Source
+	// Queue returns the queue as a local caller sees it. It is called again after
+	// a failure, and never on the way of a call that passes.
+	Queue func(context.Context, approval.Caller) (approval.Queue, error)
+	// Server is the base URL of the queue's server, if it has one.
+	Server string
+}
+
+// stdio serves one client on a pair of streams.
+type stdio struct {
+	Options
+	runner       *runner
+	conversation conversation
+	requests     tasks
+	work         chan func()
+	// serving ends requests. Before that, open ends what lasts as long as the client.
+	serving, open context.Context
+
+	writing sync.Mutex
+	out     io.Writer
+
+	// mu guards the rest, and is held while a message is taken in.
+	mu    sync.Mutex
+	relay *relay
+	// greeted is closed when a legacy client has had the result of initialize.
+	greeted      chan struct{}
+	capabilities rpc.JSON
+	caller       approval.Caller
+	watching     bool
+}
+
+// Serve gates an upstream for the client on in and out, until the input or ctx
+// ends. It then lets approved calls finish: without limit after the end of the
+// input, and for 30 seconds after that of ctx.
+func Serve(ctx context.Context, options Options, in, out *os.File) {
+	in, restore := pollable(in, out)
+	defer restore()
+	s := &stdio{Options: options, runner: newRunner(), out: out, work: make(chan func())}
+	defer close(s.work)
+	go func() {
+		for work := range s.work {
+			work()
+		}
+	}()
+	var endRequests, endOpen context.CancelFunc
+	s.serving, endRequests = context.WithCancel(context.WithoutCancel(ctx))
+	s.open, endOpen = context.WithCancel(ctx)
+	go func() {
+		defer endOpen()
+		s.read(in)
+	}()
+	<-s.open.Done()
+	s.mu.Lock()
+	s.requests.close()
+	s.mu.Unlock()
+	s.requests.waitUpTo(ctx, drainWithin)
+	s.runner.stop(graceAfter(ctx))
+	s.requests.waitUpTo(s.serving, drainWithin/10)
+	endRequests()
+	s.requests.waitUpTo(context.Background(), drainWithin)
+	if s.relay != nil {
+		s.relay.link.Close()
+	}
+}
+
+func (s *stdio) read(in io.Reader) {
+	for reader := bufio.NewReaderSize(in, 64<<10); ; {
+		line, err := reader.ReadString('\n')
+		if message, ok := rpc.Parse(line); ok {
+			s.take(message)
+		} else if strings.TrimSpace(line) != "" {
+			s.send(unreadable(line))
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (s *stdio) send(message rpc.Message) {
+	line := message.Line()
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	_, _ = s.out.Write(line) // a client that has gone also ends the input
+}
+
+func (s *stdio) take(message rpc.Message) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.requests.begin() {
+		return
+	}
+	if !message.IsRequest() {
+		s.takeNotice(message)
+		return
+	}
+	req := s.complete(newRequest(message))
+	first := s.adopt(req)
+	if req.caller = s.caller; !req.modern {
+		req.capabilities = s.capabilities
+	}
+	relay, greeted := s.relay, s.greeted
+	ctx, end := s.conversation.begin(s.serving, req)
+	s.dispatch(func() {
+		defer s.requests.end()
+		defer end()
+		if reply := relay.handle(ctx, req); !errors.Is(context.Cause(ctx), errWithdrawn) {
+			s.send(reply.To(req.ID))
+		}
+		if first {
+			close(greeted)
+		}
+	})
+}
+
+// dispatch prefers one lasting goroutine, whose stack has already grown.
+func (s *stdio) dispatch(work func()) {
+	select {
+	case s.work <- work:
+	default:
+		go work()
+	}
+}
+
+func (s *stdio) takeNotice(message rpc.Message) {
+	relay := s.relay
+	if relay != nil && message.Method == "notifications/initialized" {
+		s.watch()
+	}
+	if s.conversation.take("", message) || relay == nil {
+		s.requests.end()
+		return
+	}
+	go func() {
+		defer s.requests.end()
+		relay.passOn(s.serving, message)
+	}()
+}
+
+func (s *stdio) complete(req *request) *request {
+	req.send, req.conversation, req.closing = s.send, &s.conversation, s.open.Done()
+	req.queue = func(ctx context.Context) (approval.Queue, error) { return s.Queue(ctx, req.caller) }
+	return req
+}
+
+// adopt learns who the client is from its first requests. It reports whether
+// this one made the relay.
+func (s *stdio) adopt(req *request) (first bool) {
+	if s.watching {
+		return false
+	}
+	client := cmp.Or(req.Params.Get("_meta", rpc.MetaClient), req.Params.Get("clientInfo"))
+	// A client may try server/discover and then fall back on the handshake.
+	if first = s.relay == nil || req.Method == "initialize"; first {
+		if s.relay != nil {
+			s.relay.link.Close()
+		}
+		s.newRelay(req, client)
+	}
+	if first || client != "" {
+		s.caller = approval.LocalAgent(client.Get("name").Text(), approval.Scope{string(s.Upstream.Topic)})
+	}
+	// Some clients probe with a process that they kill straight away.
+	if req.Method != "initialize" && req.Method != "server/discover" && req.Method != "ping" {
+		s.watch()
+	}
+	return first
+}
+
+func (s *stdio) newRelay(req *request, client rpc.JSON) {
+	s.greeted = make(chan struct{})
+	s.relay = &relay{Upstream: s.Upstream, proof: s.Proof, policy: s.Policy, runner: s.runner}
+	s.relay.gate.Ways = gate.Ways{Dialogs: &gate.Dialogs{}, Server: s.Server != "", Inbox: s.Server}
+	// A legacy upstream asks for roots between calls, when a modern client cannot be asked.
+	params := hello(req.capabilities.Without("roots", "extensions"), client)
+	if req.Method == "initialize" {
+		params, s.capabilities = req.Params, req.Params.Get("capabilities")
+	}
+	if !req.modern {
+		s.relay.client = greetedClient{s.complete(&request{}), s.greeted}
+	}
+	s.relay.connect(approval.ViaProxy, params, req.modern)
+}
+
+// greetedClient keeps an upstream from speaking before the result of initialize.
+type greetedClient struct {
+	*request
+	greeted <-chan struct{}
+}
+
+func (c greetedClient) Notify(notification rpc.Message) {
+	select {
+	case <-c.greeted:
+		c.send(notification)
+	default:
+		go func() {
+			<-c.greeted
+			c.send(notification)
+		}()
+	}
+}
+
+func (c greetedClient) Ask(ctx context.Context, question rpc.Message) rpc.Message {
+	<-c.greeted
+	return c.request.Ask(ctx, question)
+}
+
+// watch starts, once, to run the client's calls as they are approved.
+func (s *stdio) watch() {
+	if s.watching {
+		return
+	}
+	s.watching = true
+	caller := s.caller
+	w := &watcher{ctx: s.open, relay: s.relay, queue: func(ctx context.Context) (approval.Queue, error) { return s.Queue(ctx, caller) }}
+	s.relay.held = w.await
+	go w.run()
+}

@@ -1,0 +1,178 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/countersign/countersign/internal/policy"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/countersign/countersign/internal/approval"
+)
+
+// Parse reads the text of a config.yaml and compiles all of its conditions.
+// An error names its line.
+func Parse(data []byte) (*Config, error) {
+	c, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	for _, rule := range c.Rules {
+		if rule.When == nil {
+			continue
+		}
+		if err := rule.When.Check(); err != nil {
+			return nil, located(err, rule.When.Line, "when")
+		}
+	}
+	return c, nil
+}
+
+// parse leaves each condition to be compiled when it is first needed.
+func parse(data []byte) (*Config, error) {
+	c := defaults()
+	c.text = data
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for read := false; ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return c, nil
+		} else if err != nil {
+			return nil, syntaxError(err)
+		}
+		root := document.Content[0]
+		if isNull(root) {
+			continue
+		}
+		if read {
+			return nil, errorAt(document.Line, "a second document starts here; remove the --- and join the two")
+		}
+		if err := c.keys().read(root); err != nil {
+			return nil, located(err, root.Line, "the file")
+		}
+		read = true
+	}
+}
+
+// syntaxError supplies the line that the YAML library leaves out when it is the first.
+func syntaxError(err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if !strings.HasPrefix(message, "line ") {
+		message = "line 1 or later: " + message
+	}
+	return fmt.Errorf("%s (not valid YAML; a value that starts with *, ! or {, or has a colon, needs quotes)", message)
+}
+
+func (c *Config) keys() keys {
+	return keys{
+		"gate": keys{
+			"proof":      scalar(&c.Gate.Proof, proof),
+			"expires":    scalar(&c.Gate.Expires, positiveDuration),
+			"run_within": scalar(&c.Gate.RunWithin, positiveDuration),
+			"hold":       scalar(&c.Gate.Hold, duration),
+			"unmatched":  scalar(&c.Gate.Unmatched, effectAmong(approval.Allow, approval.Ask)),
+		}.read,
+		"limits": keys{
+			"pending": scalar(&c.Limits.Pending, positive),
+			"rate":    scalar(&c.Limits.Rate, positive),
+		}.read,
+		"rules":     each("a rule", c.readRule),
+		"upstreams": c.readUpstreams,
+		"notify":    each("a target", c.readTarget),
+	}
+}
+
+func (c *Config) readRule(node *yaml.Node) error {
+	const unset approval.Effect = -1
+	r := &policy.Rule{Name: fmt.Sprintf("rule %d", len(c.Rules)+1), Line: node.Line, Effect: unset}
+	err := keys{
+		"name":    text(&r.Name),
+		"server":  list(&r.Server, lowered),
+		"tool":    list(&r.Tool, lowered),
+		"kind":    list(&r.Kind, lowered),
+		"topic":   globs(&r.Topic),
+		"agent":   globs(&r.Agent),
+		"command": list(&r.Commands, policy.ParsePhrase),
+		"when": func(node *yaml.Node) error {
+			return scalar(&r.When, func(source string) (*policy.Condition, error) { return policy.NewCondition(source, node.Line), nil })(node)
+		},
+		"effect":     scalar(&r.Effect, effectAmong(approval.Allow, approval.Ask, approval.Deny)),
+		"proof":      scalar(&r.Bar.Proof, proof),
+		"approvals":  scalar(&r.Bar.Approvals, positive),
+		"reviewers":  list(&r.Bar.Reviewers, normalized),
+		"expires":    scalar(&r.Expires, positiveDuration),
+		"run_within": scalar(&r.RunWithin, positiveDuration),
+		"pin":        list(&r.Pin, verbatim),
+	}.read(node)
+	named := len(slices.Compact(slices.Sorted(slices.Values(r.Bar.Reviewers))))
+	switch {
+	case err != nil:
+		return err
+	case r.Effect == unset:
+		return errors.New("needs an effect: allow, ask or deny")
+	case named > 0 && named < r.Bar.Approvals:
+		return fmt.Errorf("needs %d approvals but names only %d under reviewers; name more, or lower approvals", r.Bar.Approvals, named)
+	}
+	c.Rules = append(c.Rules, r)
+	return nil
+}
+
+func (c *Config) readUpstreams(node *yaml.Node) error {
+	c.Upstreams = map[string]Upstream{}
+	return entries(node, func(name, value *yaml.Node) error {
+		var u Upstream
+		err := keys{
+			"command":            list(&u.Command, verbatim),
+			"env":                textMap(&u.Env),
+			"folder":             text(&u.Folder),
+			"url":                text(&u.URL),
+			"headers":            textMap(&u.Headers),
+			"ignore_annotations": scalar(&u.IgnoreAnnotations, boolean),
+		}.read(value)
+		switch {
+		case err != nil:
+			return err
+		case name.Value == "" || strings.ContainsAny(name.Value, "/* \t"):
+			return errors.New("cannot name an upstream, since it becomes part of a URL; use letters, digits and dashes")
+		case u.Command != nil && u.URL != "":
+			return errors.New("has both command and url; keep one")
+		case u.Command == nil && (u.Env != nil || u.Folder != ""):
+			return errors.New("has env or folder, which need a command")
+		case u.URL == "" && u.Headers != nil:
+			return errors.New("has headers, which need a url")
+		case len(value.Content) == 0:
+			return errors.New("needs a command or a url")
+		}
+		c.Upstreams[name.Value] = u
+		return nil
+	})
+}
+
+// lowered is for names that are compared in any letter case.
+func lowered(value string) (string, error) { return policy.Fold(value), nil }
+
+func proof(value string) (approval.Proof, error) {
+	proof, err := approval.ParseProof(policy.Fold(value))
+	if err != nil {
+		return "", fmt.Errorf("must be chat, host, reviewer, totp or passkey, not %q", value)
+	}
+	return proof, nil
+}
+
+func effectAmong(effects ...approval.Effect) func(string) (approval.Effect, error) {
+	return func(value string) (approval.Effect, error) {
+		var names []string
+		for _, effect := range effects {
+			if policy.Fold(value) == effect.String() {
+				return effect, nil
+			}
+			names = append(names, effect.String())
+		}
+		return approval.Deny, fmt.Errorf("must be one of %s, not %q", strings.Join(names, ", "), value)
+	}
+}

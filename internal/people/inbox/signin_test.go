@@ -1,0 +1,219 @@
+package inbox
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
+)
+
+func TestALinkSignsInOnceOnAnyReplica(t *testing.T) {
+	t.Parallel()
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		s := config.In(t.TempDir())
+		s.DB = newDB(t)
+		d := deskOn(t, queuetest.On(t, s, ""))
+		replica := &desk{Fixture: d.Fixture, t: t, inbox: New(Options{Queue: d.Reopen()})}
+		form := d.stranger().get(d.link("admin")).expect(http.StatusOK, "Sign in as admin").form("/login")
+
+		guests := []*guest{d.stranger(), replica.stranger(), d.stranger(), replica.stranger()}
+		if wins := queuetest.Race(len(guests), func(i int) bool { return guests[i].send(http.MethodPost, "/login", form).status == http.StatusOK }); wins != 1 {
+			t.Fatalf("the link signed %d browsers in", wins)
+		}
+		g := d.signIn("admin")
+		g.desk = replica
+		g.get("/").expect(http.StatusOK, "Nothing is waiting")
+	})
+}
+
+func TestAScannerThatFetchesEveryLinkChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	item, link, signedIn := d.ask(`{"a":1}`), d.link("admin"), d.signIn("admin")
+	path := itemPath(item.ID)
+	for _, scanner := range []*guest{d.stranger(), signedIn} {
+		query := "?" + signedIn.get(path).form(path+"/approve").Encode()
+		for _, address := range []string{link, path, path + "/approve" + query, path + "/reject" + query, "/logout" + query, "/review?verdict=approve&item=" + string(item.ID)} {
+			scanner.get(address)
+			scanner.send(http.MethodHead, address, nil)
+		}
+	}
+	d.holds(item, "queued")
+	d.stranger().get(link).submit("/login").expect(http.StatusOK, "1 waiting")
+}
+
+func TestSignInsEnd(t *testing.T) {
+	t.Parallel()
+	ends := map[string]func(*desk, *guest){
+		"signing out": func(_ *desk, g *guest) { g.get("/").submit("/logout").expect(http.StatusOK, "You have signed out") },
+		"time":        func(d *desk, _ *guest) { d.Advance(auth.SignInLife) },
+		"removal, though the name returns": func(d *desk, _ *guest) {
+			_, err := d.accounts().RemoveUser(t.Context(), auth.UserRef{Name: "ana"})
+			d.check(err)
+			d.addUser("ana", approval.RoleReviewer, "*")
+		},
+		"a new token": func(d *desk, _ *guest) {
+			_, err := d.accounts().RotateToken(t.Context(), auth.TokenRequest{UserRef: auth.UserRef{Name: "ana"}})
+			d.check(err)
+		},
+	}
+	for name, end := range ends {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t, "")
+			item, g := d.ask(`{"secret":"confidential"}`), d.reviewer("ana")
+			page, cookie := g.get(itemPath(item.ID)), g.cookies["countersign"]
+			end(d, g)
+			g.cookies["countersign"] = cookie
+			page.submit(itemPath(item.ID)+"/approve").expect(http.StatusUnauthorized, "no longer signed in")
+			g.get(itemPath(item.ID)).expect(http.StatusOK, "countersign login").lacks("confidential")
+			d.holds(item, "queued")
+		})
+	}
+}
+
+func TestLinksExpireAndAreNotCookies(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.addUser("ana", approval.RoleReviewer, "*")
+	own, invitation := d.link("admin"), d.link("ana")
+	g := d.stranger()
+	_, g.cookies["countersign"], _ = strings.Cut(own, "=")
+	g.get("/").lacks("Sign out")
+
+	page := g.get(own)
+	d.Advance(auth.LinkLife)
+	page.submit("/login").expect(http.StatusUnauthorized, "has been used or has expired")
+	g.get(invitation).submit("/login").expect(http.StatusOK, "Sign out")
+
+	signIns, err := d.Queue.Users().SignIns(t.Context(), approval.LocalUser("owner", true), "ana")
+	d.check(err)
+	// What the store holds must not work in place of the cookie.
+	g.cookies["countersign"] = signIns[0].ID
+	g.get("/").lacks("Sign out")
+}
+
+func TestWhoMayIssueALink(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.addUser("ana", approval.RoleReviewer, "client/1")
+	d.addUser("bot", approval.RoleAgent, "client/1")
+	as := func(name string, role approval.Role, topic string) approval.Caller {
+		return approval.Identified(name, role, approval.Scope{topic})
+	}
+	for _, c := range []struct {
+		by   approval.Caller
+		name string
+		want approval.Code
+	}{
+		{as("ana", approval.RoleReviewer, "client/1"), "", ""},
+		{as("lead", approval.RoleAdmin, "client/*"), " ＡＮＡ", ""},
+		{as("ana", approval.RoleReviewer, "*"), "admin", approval.Forbidden},
+		{as("bot", approval.RoleAgent, "*"), "", approval.Forbidden},
+		{as("ana", approval.RoleAgent, "*"), "ana", approval.Forbidden},
+		{as("lead", approval.RoleAdmin, "client/*"), "admin", approval.NotFound},
+		{as("lead", approval.RoleAdmin, "*"), "bot", approval.Forbidden},
+	} {
+		link, err := d.Queue.Users().As(c.by).IssueLink(t.Context(), auth.LinkRequest{Name: c.name})
+		if approval.CodeOf(err) != c.want || (link.URL == "") != (c.want != "") {
+			t.Errorf("%s for %q: got %+v, %v", c.by.Actor, c.name, link, err)
+		}
+	}
+}
+
+func TestForgedFormsAreRefused(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	item, g, other := d.ask(`{"a":1}`), d.reviewer("ana"), d.reviewer("ben")
+	action := itemPath(item.ID) + "/approve"
+	page := g.get(itemPath(item.ID))
+	page.submit(action, "csrf", "").expect(http.StatusForbidden)
+	page.submit(action, "csrf", other.get("/").form("/logout").Get("csrf")).expect(http.StatusForbidden)
+	for name, value := range map[string]string{"Sec-Fetch-Site": "same-site", "Origin": "http://localhost:3000"} {
+		g.header = http.Header{name: {value}}
+		page.submit(action).expect(http.StatusForbidden)
+		g.get(d.link("ben")).submit("/login").expect(http.StatusForbidden)
+	}
+	d.holds(item, "queued")
+	g.header = http.Header{"Sec-Fetch-Site": {"same-origin"}}
+	page.submit(action).expect(http.StatusOK)
+	d.holds(item, "queued approved")
+}
+
+func TestSigningInLeadsOnlyToTheInbox(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	for next, want := range map[string]string{"/history?kind=a": "/history?kind=a", "//example.com": "/", `/\example.com`: "/", "https://example.com": "/", "/\t/example.com": "/"} {
+		if got := d.stranger().get(d.link("admin")).submit("/login", "next", next).address; got != want {
+			t.Errorf("next=%q led to %q", next, got)
+		}
+	}
+}
+
+func TestCookieAndPolicyHeaders(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	page := d.stranger().get(d.link("admin"))
+	if policy := page.response.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		t.Errorf("the policy is %q", policy)
+	}
+	request := httptest.NewRequest(http.MethodPost, "/login", strings.NewReader(page.form("/login").Encode()))
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	answer := httptest.NewRecorder()
+	New(Options{Queue: d.Queue, URL: "https://approvals.example.com"}).ServeHTTP(answer, request)
+	if cookie := answer.Header().Get("Set-Cookie"); !strings.HasPrefix(cookie, "__Host-") || !strings.HasSuffix(cookie, "; Path=/; Max-Age=2592000; HttpOnly; Secure; SameSite=Lax") {
+		t.Errorf("the cookie is %q", cookie)
+	}
+}
+
+func TestALinkByEmail(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.addUser("ana", approval.RoleReviewer, "*")
+	d.addUser("bot", approval.RoleAgent, "*")
+	item, g := d.ask(`{"a":1}`), d.stranger()
+	g.get("/").lacks("/login/email").send(http.MethodPost, "/login/email", url.Values{"email": {"ana@example.com"}}).expect(http.StatusNotFound)
+
+	mailed := make(chan string, 10)
+	d.inbox = New(Options{Queue: d.Queue, SendMail: func(_ context.Context, to, _, body string) error {
+		mailed <- to + " " + body
+		return nil
+	}})
+	page := g.get(itemPath(item.ID))
+	known := page.submit("/login/email", "email", " ＡNA@example.com").expect(http.StatusOK, "If that address is registered")
+	var mail string
+	select {
+	case mail = <-mailed:
+	case <-time.After(time.Minute):
+		t.Fatal("no mail came")
+	}
+	_, link, _ := strings.Cut(mail, "http://localhost:7468")
+	link, _, _ = strings.Cut(link, "\n")
+	if !strings.HasPrefix(mail, "ana@example.com ") || d.stranger().get(link).submit("/login").address != itemPath(item.ID) {
+		t.Errorf("the mail was %q", mail)
+	}
+	if page.submit("/login/email", "email", "nobody@example.com").source != known.source {
+		t.Error("the answer tells a known address from an unknown one")
+	}
+
+	issued := 0
+	for _, email := range []string{"bot@example.com", "nobody@example.com", "", "ana@example.com", "ana@example.com", "ana@example.com", "ana@example.com"} {
+		links, err := d.Queue.Users().IssueLinksTo(t.Context(), email)
+		d.check(err)
+		issued += len(links)
+	}
+	if issued != 3 {
+		t.Errorf("%d links were issued, want 3", issued)
+	}
+	d.inbox.linkRequests.SetBurst(0)
+	page.submit("/login/email", "email", "nobody@example.com").expect(http.StatusTooManyRequests)
+}
