@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -42,16 +41,6 @@ func newGateBed(t *testing.T, flags ...string) *gateBed {
 	return b
 }
 
-// gateEventually waits for what no message announces.
-func gateEventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for end := time.Now().Add(90 * time.Second); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(end) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
 func gateWant(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -76,7 +65,7 @@ func (b *gateBed) wantCalls(calls ...string) {
 
 func (b *gateBed) awaitCalls(count int) {
 	b.t.Helper()
-	gateEventually(b.t, "the upstream to be called", func() bool { return len(b.notes("calls")) >= count })
+	testenv.Eventually(b.t, "the upstream to be called", func() bool { return len(b.notes("calls")) >= count })
 }
 
 func (b *gateBed) remove(name string) {

@@ -26,7 +26,7 @@ func TestGateRelaysInEveryCombination(t *testing.T) {
 				id := a.start("tools/call", gateCall("read", `{"then":"wait"}`))
 				gateWant(t, string(a.until("notifications/progress")), `"progressToken":"p"`)
 				a.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
-				gateEventually(t, "the cancellation", func() bool { return len(b.notes("cancelled")) == 1 })
+				testenv.Eventually(t, "the cancellation", func() bool { return len(b.notes("cancelled")) == 1 })
 
 				if era == "modern" {
 					a.start("subscriptions/listen", `"notifications":{"toolsListChanged":true},`)
@@ -121,7 +121,7 @@ func TestGateLeavesNoProcessBehind(t *testing.T) {
 				t.Fatalf("%d processes, want the child and the grandchild", count)
 			}
 			end(a)
-			gateEventually(t, "the processes to end", func() bool { return alive() == 0 })
+			testenv.Eventually(t, "the processes to end", func() bool { return alive() == 0 })
 		})
 	}
 }

@@ -53,7 +53,7 @@ func TestGateHoldWaitsForTheVerdict(t *testing.T) {
 	a := b.agent()
 	id := a.StartTool("pay", `{"amount":1}`)
 	var items []payload.Value
-	gateEventually(t, "the held call", func() bool {
+	testenv.Eventually(t, "the held call", func() bool {
 		items = payload.Object(b.Must("pending", "--json")).Get("items").Elements()
 		return len(items) == 1
 	})
@@ -142,7 +142,7 @@ func TestGateLeaseEndsOnlyWithItsGate(t *testing.T) {
 	}
 	store := openHookStore(t, b.Home, "")
 	lease := func(token string) time.Time { return hookItem(t, store, approval.ID(token)).LeaseUntil }
-	gateEventually(t, "a renewal", func() bool { return lease(kept).Sub(lease(lost)) > 2*time.Second })
+	testenv.Eventually(t, "a renewal", func() bool { return lease(kept).Sub(lease(lost)) > 2*time.Second })
 	// Only a read by this clock is needed, since it commits the end of the lease.
 	store.Advance(time.Until(lease(lost)) + time.Millisecond)
 	if outcome := hookItem(t, store, approval.ID(lost)).Outcome; outcome != approval.Unknown {

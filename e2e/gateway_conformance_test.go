@@ -72,7 +72,7 @@ func gatewayFixture(t *testing.T, home *testenv.Home, stateless bool) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = fixture.Wait() })
-	gateEventually(t, "the fixture to listen", func() bool {
+	testenv.Eventually(t, "the fixture to listen", func() bool {
 		connection, err := net.Dial("tcp", address)
 		return err == nil && connection.Close() == nil
 	})

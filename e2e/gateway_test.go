@@ -122,7 +122,7 @@ func TestGatewayStopLetsACallFinish(t *testing.T) {
 	b.awaitCalls(1)
 	status := make(chan int)
 	go func() { status <- server.Stop(syscall.SIGTERM) }()
-	gateEventually(t, "the server to begin its stop", func() bool { return strings.Contains(server.Log(), "stopping") })
+	testenv.Eventually(t, "the server to begin its stop", func() bool { return strings.Contains(server.Log(), "stopping") })
 	b.Write("go", "")
 	if code := <-status; code != 0 {
 		t.Fatalf("status %d\n%s", code, server.Log())

@@ -30,7 +30,7 @@ func notifyStart(t *testing.T, home *testenv.Home, ready, program string, args .
 	command := home.Exec(testenv.Program(t, program), args...)
 	queuetest.Expect{TB: t}.NoError(command.Start())
 	t.Cleanup(func() { _ = command.Wait() })
-	serverAwait(t, program, func() bool {
+	testenv.Eventually(t, program, func() bool {
 		response, err := http.Get(ready)
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	})
@@ -59,7 +59,7 @@ type ntfyMessage struct {
 // await returns all of the topic's messages once there are count of them.
 func (n ntfyService) await(t *testing.T, count int) (messages []ntfyMessage) {
 	t.Helper()
-	serverAwait(t, "ntfy's messages", func() bool {
+	testenv.Eventually(t, "ntfy's messages", func() bool {
 		messages = nil
 		for line := range strings.Lines(string(n.Do("GET", "/HUSH/json?poll=1", "").Body)) {
 			var message ntfyMessage
@@ -107,7 +107,7 @@ func (m mailpitService) await(t *testing.T, count int) (newest mailpitMessage, t
 	t.Helper()
 	e := queuetest.Expect{TB: t}
 	var list struct{ Messages []mailpitMessage }
-	serverAwait(t, "mail", func() bool {
+	testenv.Eventually(t, "mail", func() bool {
 		e.NoError(json.Unmarshal([]byte(m.Do("GET", "/api/v1/messages", "").Body), &list))
 		return len(list.Messages) >= count
 	})

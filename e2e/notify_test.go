@@ -32,7 +32,7 @@ func notifyTrusting(t *testing.T, home *testenv.Home, mail mailpitService) *test
 
 func notifyAwaitMetric(t *testing.T, as testenv.HTTP, sample string) (metrics string) {
 	t.Helper()
-	serverAwait(t, sample, func() bool {
+	testenv.Eventually(t, sample, func() bool {
 		metrics = string(as.Do("GET", "/metrics", "").Body)
 		return strings.Contains(metrics, "countersign_"+sample+"\n")
 	})

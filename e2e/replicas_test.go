@@ -81,7 +81,7 @@ func TestReplicasRunAnApprovedCallOnce(t *testing.T) {
 	replicas[1].Stop(os.Interrupt)
 	ref := serverHeld(t, replicas[0].As(bot).Tool("/mcp/billing", "refund", `{"slow":true}`).Text)
 	expect.OK(reviewer.Approve(t.Context(), approval.Verdict{Ref: ref}))
-	serverAwait(t, "the call to start", func() bool { return billing.refunds.Load() == 6 })
+	testenv.Eventually(t, "the call to start", func() bool { return billing.refunds.Load() == 6 })
 	replicas[0].Stop(os.Kill)
 	survivor := home.Serve()
 	replicaShortenLease(t, database, ref.ID)
@@ -119,7 +119,7 @@ func TestReplicasOutlastTheirDatabase(t *testing.T) {
 	}
 	database.Start(t)
 
-	serverAwait(t, "the verdict to be taken", func() bool {
+	testenv.Eventually(t, "the verdict to be taken", func() bool {
 		_, err := serverClient(t, replicas[0], ana).Approve(t.Context(), queuetest.Yes(awaited))
 		return err == nil
 	})

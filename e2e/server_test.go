@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -33,15 +32,6 @@ func serverClient(t *testing.T, server *testenv.Server, token string) *client.Cl
 	queuetest.Expect{TB: t}.NoError(err)
 	t.Cleanup(func() { _ = remote.Close() })
 	return remote
-}
-
-func serverAwait(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for end := time.Now().Add(90 * time.Second); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(end) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }
 
 // serverBilling is an upstream that wants a credential and counts its refunds.
@@ -102,7 +92,7 @@ func serverExecute(as testenv.HTTP, ref approval.Ref) testenv.ToolResult {
 
 func serverAwaitOutcome(t *testing.T, q approval.Queue, ref approval.Ref, outcome approval.Outcome) {
 	t.Helper()
-	serverAwait(t, "the outcome "+string(outcome), func() bool {
+	testenv.Eventually(t, "the outcome "+string(outcome), func() bool {
 		record, _ := q.Get(t.Context(), ref)
 		return record.Item.Outcome == outcome
 	})
@@ -148,11 +138,11 @@ func TestServerLetsARunningCallFinishWhenItStops(t *testing.T) {
 	server := home.Serve()
 	ref := serverHeld(t, server.As(bot).Tool("/mcp/billing", "refund", `{"slow":true}`).Text)
 	expect.OK(serverClient(t, server, ana).Approve(t.Context(), approval.Verdict{Ref: ref}))
-	serverAwait(t, "the call to start", func() bool { return billing.refunds.Load() == 1 })
+	testenv.Eventually(t, "the call to start", func() bool { return billing.refunds.Load() == 1 })
 
 	status := make(chan int)
 	go func() { status <- server.Stop(syscall.SIGTERM) }()
-	serverAwait(t, "the stop to begin", func() bool { return strings.Contains(server.Log(), "stopping") })
+	testenv.Eventually(t, "the stop to begin", func() bool { return strings.Contains(server.Log(), "stopping") })
 	close(billing.finish)
 	expect.Equal("0", <-status)
 	cliWant(t, home, string(ref.ID), "outcome", `"succeeded"`)
@@ -248,7 +238,7 @@ func TestServerExamplesInTheDocs(t *testing.T) {
 				command := bot.Exec(programs[0], bot.Write(example.file, code))
 				go func() { ended <- testenv.Finish(t, command, "") }()
 				var pending approval.List
-				serverAwait(t, "the example to ask", func() bool {
+				testenv.Eventually(t, "the example to ask", func() bool {
 					pending, _ = ana.Pending(t.Context(), approval.PendingQuery{})
 					return len(pending.Items)+len(ended) > 0
 				})

@@ -40,7 +40,7 @@ func TestUsersAreManagedLocallyAndThroughAServer(t *testing.T) {
 	cliEnded(t, admin.Run("", "user", "totp", "ana"), 1, "COUNTERSIGN_URL")
 	cliEnded(t, admin.Run("", "serve"), 1, "COUNTERSIGN_URL")
 	admin.Must("user", "remove", "ANA")
-	serverAwait(t, "the token to end", func() bool { return server.As(token).Do("GET", "/v1/whoami", "").Status == 401 })
+	testenv.Eventually(t, "the token to end", func() bool { return server.As(token).Do("GET", "/v1/whoami", "").Status == 401 })
 }
 
 func TestUserEnrolsCodesAtATerminal(t *testing.T) {

@@ -94,7 +94,7 @@ func (r *relay) make(t *testing.T, next cut) {
 	r.mu.Lock()
 	r.next = next
 	r.mu.Unlock()
-	await(t, "a connection to be cut", func() bool { return r.made.Load() > before })
+	testenv.Eventually(t, "a connection to be cut", func() bool { return r.made.Load() > before })
 }
 
 func TestCutConnections(t *testing.T) {

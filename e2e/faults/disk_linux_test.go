@@ -50,7 +50,7 @@ func (d disk) fill() (free func()) {
 // outlast keeps the disk full until many requests have been refused for that reason.
 func (l *load) outlast(fill func() (free func())) {
 	free := fill()
-	await(l.t, "refusals that name the full disk", func() bool { return l.excused.Load() >= 30 })
+	testenv.Eventually(l.t, "refusals that name the full disk", func() bool { return l.excused.Load() >= 30 })
 	free()
 	l.awaitProgress()
 	l.audit()

@@ -39,7 +39,7 @@ func TestPostgresCrashes(t *testing.T) {
 	cluster := testenv.StartPostgres(t)
 	l := startLoad(newSite(t, cluster.NewDatabase(t)), "the PostgreSQL store")
 	cluster.Crash(t)
-	await(t, "refusals", func() bool { return l.excused.Load() >= 10 })
+	testenv.Eventually(t, "refusals", func() bool { return l.excused.Load() >= 10 })
 	cluster.Start(t)
 	l.awaitProgress()
 	l.audit()

@@ -101,7 +101,7 @@ func (l *load) awaitProgress() {
 		goals = append(goals, w.finished.Load()+2)
 	}
 	for i, w := range l.workers {
-		await(l.t, "the load to progress", func() bool { return w.finished.Load() >= goals[i] })
+		testenv.Eventually(l.t, "the load to progress", func() bool { return w.finished.Load() >= goals[i] })
 	}
 }
 

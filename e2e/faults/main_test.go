@@ -6,7 +6,6 @@ import (
 	"flag"
 	"math/rand/v2"
 	"testing"
-	"time"
 
 	// The binary is built while the tests run. This import makes go test
 	// discard cached results when its source changes.
@@ -29,16 +28,3 @@ type dice struct{ *rand.Rand }
 func newDice(stream int) dice { return dice{rand.New(rand.NewPCG(*seed, uint64(stream)))} }
 
 func pick[T any](d dice, from ...T) T { return from[d.IntN(len(from))] }
-
-// patience is how long a test waits for progress on a loaded machine.
-const patience = 90 * time.Second
-
-// await waits for what no message announces. It ends a test that has failed meanwhile.
-func await(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for end := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if t.Failed() || time.Now().After(end) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}

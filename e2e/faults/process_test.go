@@ -79,7 +79,7 @@ func (p *process) send(t *testing.T, ctx context.Context, during phase, tool str
 func (p *process) killDuring(t *testing.T, d dice, aim phase) (hit []phase) {
 	select {
 	case <-p.begun[aim]:
-	case <-time.After(patience):
+	case <-time.After(testenv.Patience):
 		t.Fatalf("the load no longer reaches %s", p.name)
 	}
 	const longest = 100 * time.Millisecond

@@ -15,9 +15,6 @@ import (
 	"github.com/countersign/countersign/internal/payload"
 )
 
-// patience is how long a test waits for a message on a loaded machine.
-const patience = 90 * time.Second
-
 // RPC is a raw JSON-RPC client on stdio. It sends and returns JSON as text, so
 // that tests see the bytes on the wire. Use it from one goroutine at a time.
 type RPC struct {
@@ -134,7 +131,7 @@ func (r *RPC) find(wanted func(payload.Object) bool) payload.Object {
 			return message
 		}
 	}
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(Patience); ; {
 		select {
 		case message, ok := <-r.lines:
 			if !ok {
@@ -145,7 +142,7 @@ func (r *RPC) find(wanted func(payload.Object) bool) payload.Object {
 			}
 			r.passed = append(r.passed, message)
 		case <-timeout:
-			r.t.Fatalf("no answer in %v; other messages: %.2000s", patience, fmt.Sprint(r.passed))
+			r.t.Fatalf("no answer in %v; other messages: %.2000s", Patience, fmt.Sprint(r.passed))
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (h *Home) StartServer(args ...string) (listening func() *Server) {
 	command := h.Command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
 	// An interrupt lets the server stop its upstreams.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
-	command.Stderr, command.WaitDelay = log, patience
+	command.Stderr, command.WaitDelay = log, Patience
 	stdout, err := command.StdoutPipe()
 	must(h.t, err)
 	must(h.t, command.Start())
@@ -111,7 +111,7 @@ func (c HTTP) Open(method, path, body string, headers ...string) (*http.Response
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Timeout: Patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return client.Do(request)
 }
 

@@ -12,9 +12,6 @@ import (
 	"golang.org/x/term"
 )
 
-// terminalPatience is generous because it only ends tests that have already failed.
-const terminalPatience = 90 * time.Second
-
 // Terminal is a program on a real pseudo-terminal, as a person would run it.
 type Terminal struct {
 	Process *os.Process
@@ -99,7 +96,7 @@ func (t *Terminal) more(awaited string) bool {
 	select {
 	case _, open := <-t.grew:
 		return open
-	case <-time.After(terminalPatience):
+	case <-time.After(Patience):
 		t.t.Fatalf("gave up waiting for %q; the terminal shows:\n%s", awaited, t.written())
 		return false
 	}

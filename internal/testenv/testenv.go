@@ -79,7 +79,8 @@ func Build(t testing.TB, pkg string) string {
 		if runtime.GOOS == "windows" {
 			program += ".exe"
 		}
-		command := exec.Command("go", "build", "-o", program, pkg)
+		// As in a release, there are no symbols. That halves the time to link.
+		command := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, pkg)
 		command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := command.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)

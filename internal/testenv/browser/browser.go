@@ -18,9 +18,6 @@ import (
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// patience is how long one step may take on a busy machine.
-const patience = 90 * time.Second
-
 // shared is the browser, which ends with the last tab that uses it.
 var shared struct {
 	sync.Mutex
@@ -81,7 +78,7 @@ func New(t testing.TB) *Tab {
 // Run runs one action and returns its value.
 func Run[T any](tab *Tab, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	ctx, stop := context.WithTimeout(tab.Context, patience)
+	ctx, stop := context.WithTimeout(tab.Context, testenv.Patience)
 	defer stop()
 	value, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -127,7 +124,7 @@ func (tab *Tab) SignIn(link string) {
 // Until waits, across page loads, for a JavaScript expression to be true.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
-	ctx, stop := context.WithTimeout(tab.Context, patience)
+	ctx, stop := context.WithTimeout(tab.Context, testenv.Patience)
 	defer stop()
 	for ctx.Err() == nil {
 		// An error means that one page is giving way to the next.
