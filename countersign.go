@@ -86,7 +86,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	backend, err := connect.Open(ctx, s)
+	backend, err := connect.Open(ctx, s, nil)
 	if err != nil {
 		return nil, err
 	}

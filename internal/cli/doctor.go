@@ -87,7 +87,7 @@ func onStore(run func(context.Context, *queue.Queue) []diagnosis.Finding) func(c
 }
 
 func diagnosePolicy(_ context.Context, s config.Settings) []diagnosis.Finding {
-	source, err := config.Open(s.ConfigFile())
+	source, err := config.Open(s)
 	if err != nil {
 		return []diagnosis.Finding{diagnosis.Fail("Correct the file. Until then nothing starts, and hooks deny calls.", "%v", err)}
 	}
@@ -99,7 +99,7 @@ func diagnosePolicy(_ context.Context, s config.Settings) []diagnosis.Finding {
 
 // whoami opens the store or the server and asks who these settings are to it.
 func whoami(ctx context.Context, s config.Settings) (approval.Caller, error) {
-	backend, err := connect.Open(ctx, s)
+	backend, err := connect.Open(ctx, s, nil)
 	if err != nil {
 		return approval.Caller{}, err
 	}

@@ -36,7 +36,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			backend, err := connect.Open(command.Context(), s)
+			backend, err := connect.Open(command.Context(), s, nil)
 			if err != nil {
 				return err
 			}

@@ -46,13 +46,23 @@ func (a *app) openPolicy(named string) (*config.Config, checkedPolicy, error) {
 	if checked.Exists = !errors.Is(err, fs.ErrNotExist); !checked.Exists && named != "" {
 		return nil, checked, fmt.Errorf("%s does not exist; check the path", named)
 	}
-	source, err := config.Open(checked.File)
+	rules, err := readPolicy(s, named)
 	if err != nil {
 		return nil, checked, err
 	}
-	rules := source.Current()
 	checked.Rules = len(rules.Rules)
 	return rules, checked, nil
+}
+
+func readPolicy(s config.Settings, named string) (*config.Config, error) {
+	if named != "" {
+		return config.Read(named)
+	}
+	source, err := config.Open(s)
+	if err != nil {
+		return nil, err
+	}
+	return source.Last(), nil
 }
 
 func (a *app) policyCheckCommand() *cobra.Command {

@@ -66,10 +66,10 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 			return err
 		}
 	}
-	if options.Policy, err = config.Open(s.ConfigFile()); err != nil {
+	if options.Policy, err = config.Open(s); err != nil {
 		return err
 	}
-	backend := &lazyBackend{settings: s}
+	backend := &lazyBackend{settings: s, loaded: options.Policy}
 	defer backend.close()
 	options.Queue = backend.as
 	// Wrong settings for codes stop the start. A store that is down does not.
@@ -158,6 +158,7 @@ func programName(command []string) string {
 // lazyBackend opens the queue when it is first needed, and tries again until it opens.
 type lazyBackend struct {
 	settings config.Settings
+	loaded   *config.Source
 
 	mu      sync.Mutex
 	backend *connect.Backend
@@ -167,7 +168,7 @@ func (l *lazyBackend) as(ctx context.Context, caller approval.Caller) (approval.
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.backend == nil {
-		backend, err := connect.Open(ctx, l.settings)
+		backend, err := connect.Open(ctx, l.settings, l.loaded)
 		if err != nil {
 			return nil, err
 		}

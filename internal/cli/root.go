@@ -133,7 +133,7 @@ func (a *app) withBackend(ctx context.Context, use func(*connect.Backend) error)
 	if err != nil {
 		return err
 	}
-	backend, err := connect.Open(ctx, s)
+	backend, err := connect.Open(ctx, s, nil)
 	if err != nil {
 		return err
 	}

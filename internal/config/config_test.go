@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -73,8 +72,9 @@ func TestSourceFollowsTheFileAndKeepsTheLastGoodPolicy(t *testing.T) {
 	var log bytes.Buffer
 	defer slog.SetDefault(slog.Default())
 	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
-	path := filepath.Join(t.TempDir(), "config.yaml")
-	source, err := Open(path)
+	settings := In(t.TempDir())
+	path := settings.ConfigFile()
+	source, err := Open(settings)
 	if err != nil {
 		t.Fatal(err)
 	}

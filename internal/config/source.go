@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,15 +21,13 @@ const (
 	savePause = 100 * time.Millisecond
 )
 
-// Load reads the file once for a process that judges one call and exits. It
-// differs from [Open] in compiling a condition only when the rest of its rule
-// matches. One that then does not compile counts as a match, so it releases nothing.
-func Load(path string) (*Config, error) {
-	data, err := readFile(path)
+// Read reads and checks a file that the user named, which must exist.
+func Read(path string) (*Config, error) {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	c, err := parse(data)
+	c, err := Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -37,10 +36,10 @@ func Load(path string) (*Config, error) {
 
 // Source follows a config.yaml as it changes. It is safe for concurrent use.
 type Source struct {
-	path string
+	path   string
+	config atomic.Pointer[Config]
 
-	mu     sync.Mutex
-	config *Config
+	mu sync.Mutex
 	// data is what the file last held, whether or not that was valid.
 	data []byte
 	// settled describes the file that data came from, once any further change
@@ -49,18 +48,31 @@ type Source struct {
 	unreadable bool
 }
 
-// Open reads and checks the whole file. A missing file gives the defaults.
-func Open(path string) (*Source, error) {
+// Open reads and checks the whole of the settings' config.yaml. A missing file gives the defaults.
+func Open(settings Settings) (*Source, error) { return open(settings.ConfigFile(), Parse) }
+
+// Load is [Open] for a process that judges one call and exits. It compiles a
+// condition only when the rest of its rule matches. One that then does not
+// compile counts as a match, so it releases nothing.
+func Load(settings Settings) (*Source, error) { return open(settings.ConfigFile(), parse) }
+
+func open(path string, parse func([]byte) (*Config, error)) (*Source, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
-	c, err := Parse(data)
+	c, err := parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Source{path: path, config: c, data: data}, nil
+	s := &Source{path: path, data: data}
+	s.config.Store(c)
+	return s, nil
 }
+
+// Last returns the policy as it was last read. It touches no file and never
+// waits, so it is the one to call while holding a lock of the store.
+func (s *Source) Last() *Config { return s.config.Load() }
 
 // Current returns the policy that the file holds now. While the file is broken
 // it returns the last good one, and logs that once for each change.
@@ -69,13 +81,13 @@ func (s *Source) Current() *Config {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if errors.Is(err, fs.ErrNotExist) && len(s.data) == 0 || err == nil && sameVersion(info, s.settled) {
-		return s.config
+		return s.Last()
 	}
 	s.settled = nil
 	if s.reload() && err == nil && time.Since(info.ModTime()).Abs() > clockGrain {
 		s.settled = info
 	}
-	return s.config
+	return s.Last()
 }
 
 // EditedAt returns when the file was last written, or zero if that is unknown.
@@ -104,7 +116,7 @@ func (s *Source) reload() bool {
 	if c, err := Parse(data); err != nil {
 		s.warn(err)
 	} else {
-		s.config = c
+		s.config.Store(c)
 	}
 	return true
 }

@@ -35,13 +35,14 @@ type Records interface {
 }
 
 // Open opens the local store, or prepares to use a server without contacting it.
-func Open(ctx context.Context, s config.Settings) (*Backend, error) {
+// A process that has opened config.yaml already passes it as loaded; others pass nil.
+func Open(ctx context.Context, s config.Settings, loaded *config.Source) (*Backend, error) {
 	var b Backend
 	var err error
 	if s.Remote() {
 		b.remote, err = client.New(s.URL, s.Token)
 	} else {
-		b.local, err = queue.Open(ctx, queue.Options{Settings: s})
+		b.local, err = queue.Open(ctx, queue.Options{Settings: s, Config: loaded})
 	}
 	if err != nil {
 		return nil, err

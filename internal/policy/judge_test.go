@@ -3,7 +3,6 @@ package policy_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -148,15 +147,18 @@ func TestJudge(t *testing.T) {
 
 func TestLoadHoldsACallWhoseConditionDoesNotCompile(t *testing.T) {
 	t.Parallel()
-	path := filepath.Join(t.TempDir(), "config.yaml")
-	if err := os.WriteFile(path, []byte("rules: [{command: ls, when: 'nonsense(', effect: allow}]"), 0o600); err != nil {
+	settings := config.In(t.TempDir())
+	if err := os.WriteFile(settings.ConfigFile(), []byte("rules: [{command: ls, when: 'nonsense(', effect: allow}]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p, err := config.Load(path)
-	if err != nil || p.Judge(shellCall("ls")).Effect != approval.Ask || p.Judge(shellCall("pwd")).Effect != approval.Allow {
-		t.Error("the broken rule did not hold exactly its own calls", err)
+	source, err := config.Load(settings)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if _, err := config.Open(path); err == nil {
+	if p := source.Last(); p.Judge(shellCall("ls")).Effect != approval.Ask || p.Judge(shellCall("pwd")).Effect != approval.Allow {
+		t.Error("the broken rule did not hold exactly its own calls")
+	}
+	if _, err := config.Open(settings); err == nil {
 		t.Error("Open accepted it")
 	}
 }

@@ -48,7 +48,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		}
 		repeat, err := findRepeat(tx, item.Key, request.CallID, ruling.Expires, answer)
 		if err == nil && !repeat && !denied {
-			err = checkRoom(tx, s.q.policy.Current().Limits.Pending)
+			err = checkRoom(tx, s.q.policy.Last().Limits.Pending)
 		}
 		if err == nil && !repeat {
 			terms.RunWithinSeconds, answer.Item = ruling.RunWithin.Seconds(), item

@@ -15,6 +15,8 @@ import (
 // Options configures [Open].
 type Options struct {
 	Settings config.Settings
+	// Config is the settings' config.yaml, if the process has opened it already.
+	Config *config.Source
 	// Now replaces the store's clock, for tests.
 	Now func() time.Time
 }
@@ -29,11 +31,12 @@ type Queue struct {
 }
 
 // Open opens the store and the policy beside it. It fails if the policy is broken.
-func Open(ctx context.Context, options Options) (*Queue, error) {
-	s := options.Settings
-	rules, err := config.Open(s.ConfigFile())
-	if err != nil {
-		return nil, err
+func Open(ctx context.Context, options Options) (_ *Queue, err error) {
+	s, rules := options.Settings, options.Config
+	if rules == nil {
+		if rules, err = config.Open(s); err != nil {
+			return nil, err
+		}
 	}
 	db, err := store.Open(ctx, store.Options{DB: s.DB, Now: options.Now})
 	if err != nil {
@@ -136,6 +139,8 @@ func (s *Session) change(ctx context.Context, ref approval.Ref, fn func(*store.T
 
 // write returns fn's answer only once it is durable.
 func (s *Session) write(ctx context.Context, topic approval.Topic, fn func(*store.Tx, *approval.Answer) error) (approval.Answer, error) {
+	// Any change to config.yaml is read now, and not while the topic is locked.
+	s.q.policy.Current()
 	var answer approval.Answer
 	if err := s.q.store.Attempt(ctx, topic, func(tx *store.Tx) error { return fn(tx, &answer) }); err != nil {
 		return approval.Answer{}, err
@@ -144,8 +149,9 @@ func (s *Session) write(ctx context.Context, topic approval.Topic, fn func(*stor
 }
 
 // judge returns today's ruling on a subject, with the store's own requirements added.
+// It must run within [Session.write], which brings the policy up to date.
 func (q *Queue) judge(tx *store.Tx, subject approval.Subject) (approval.Ruling, error) {
-	return withStoreRequirements(tx, q.policy.Current().Judge(subject))
+	return withStoreRequirements(tx, q.policy.Last().Judge(subject))
 }
 
 func withStoreRequirements(tx *store.Tx, ruling approval.Ruling) (approval.Ruling, error) {

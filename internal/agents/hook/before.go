@@ -31,10 +31,10 @@ func (r *run) beforeTool(ctx context.Context) (reply, error) {
 			return reply{message: install.ProbeAnswer + ". It always denies this probe."}, nil
 		}
 	}
-	rules, err := config.Load(r.settings.ConfigFile())
-	if err != nil {
+	if r.config, err = config.Load(r.settings); err != nil {
 		return reply{}, err
 	}
+	rules := r.config.Last()
 	objection, err := r.objection(ctx, args)
 	if err != nil {
 		return reply{}, err

@@ -132,6 +132,8 @@ type run struct {
 	caller approval.Caller
 	// call has only its host and folder on a prompt.
 	call approval.Call
+	// config is nil unless a call is judged.
+	config *config.Source
 	// backend is nil until something needs the store.
 	backend *connect.Backend
 }
@@ -167,7 +169,7 @@ func (r *run) answer(ctx context.Context, topic string) (reply, error) {
 // open returns the queue, and creates a local store if there is none.
 func (r *run) open(ctx context.Context) (_ approval.Queue, err error) {
 	if r.backend == nil {
-		if r.backend, err = connect.Open(ctx, r.settings); err != nil {
+		if r.backend, err = connect.Open(ctx, r.settings, r.config); err != nil {
 			return nil, err
 		}
 	}
