@@ -156,8 +156,8 @@ func rank(key string) int {
 }
 
 // Summary describes the object on one line of about limit characters that is
-// safe to show, leading with what matters most. It reports whether it left
-// anything out, which the caller must tell the reader.
+// safe to show, leading with what matters most and with its secrets masked. It
+// reports whether it left anything else out, which the caller must tell the reader.
 func (o Object) Summary(limit int) (summary string, shortened bool) {
 	fields, all := o.firstFields()
 	ranks := map[string]int{}
@@ -184,6 +184,7 @@ func (o Object) Summary(limit int) (summary string, shortened bool) {
 		}
 		path, longPath := Shorten(field.Path, longestSummarised)
 		text, longText := Shorten(field.Text(), longestSummarised)
+		text = maskArgument(field.Key, text)
 		part, cut := Shorten(Visible(path)+": "+Visible(text), max(share, minimumShare))
 		parts, shortened = append(parts, part), shortened || longPath || longText || cut
 		room -= utf8.RuneCountInString(part) + len(", ")
