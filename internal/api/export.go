@@ -1,6 +1,8 @@
 package api
 
 import (
+	"context"
+	"io"
 	"log/slog"
 	"mime"
 	"net/http"
@@ -27,10 +29,15 @@ func export(q *queue.Queue) Route {
 	}
 }
 
+// Exporter writes a topic's record, as [queue.Session.Export] does.
+type Exporter interface {
+	Export(ctx context.Context, request audit.Request, to io.Writer, progress audit.Progress) error
+}
+
 // Download streams an export as a file. It returns an error only if it has
 // written nothing. After that it breaks the connection, so that a part never
 // passes for the whole.
-func Download(w http.ResponseWriter, r *http.Request, session *queue.Session, request audit.Request) error {
+func Download(w http.ResponseWriter, r *http.Request, session Exporter, request audit.Request) error {
 	file := &attachment{to: w, request: &request}
 	_, _ = request.Check() // for the file's name; the export reports a fault
 	err := session.Export(r.Context(), request, file, nil)

@@ -13,12 +13,13 @@ import (
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/auth/passkey"
 	"github.com/countersign/countersign/internal/auth/passkey/passkeytest"
+	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/store"
 )
 
 func (d *desk) authenticator() *passkeytest.Authenticator {
 	a := passkeytest.New(d.t)
-	a.Origin = d.inbox.options.URL
+	a.Origin = deskURL
 	return a
 }
 
@@ -128,7 +129,7 @@ func TestAPasskeySignsInOnceOnAnyReplica(t *testing.T) {
 	d := newDesk(t, "")
 	laptop := d.reviewer("ana")
 	key, replica := laptop.firstPasskey(), deskOn(t, d.Fixture)
-	replica.inbox.options.Queue = d.Reopen()
+	replica.inbox = New(d.Reopen(), web.Options{URL: deskURL}, nil)
 	page := d.stranger().get("/login?next=/history")
 	refused := func(form url.Values) {
 		t.Helper()

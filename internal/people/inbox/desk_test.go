@@ -14,19 +14,32 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-const deskTopic = "client/42"
+const (
+	deskTopic = "client/42"
+	deskURL   = "http://localhost:7468"
+)
+
+func itemPath(id approval.ID) string { return "/items/" + string(id) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 // desk is an inbox on a real queue.
 type desk struct {
 	*queuetest.Fixture
 	t     *testing.T
-	inbox *Inbox
+	inbox http.Handler
 }
 
 func newDesk(t *testing.T, config string) *desk {
@@ -35,7 +48,7 @@ func newDesk(t *testing.T, config string) *desk {
 }
 
 func deskOn(t *testing.T, f *queuetest.Fixture) *desk {
-	return &desk{Fixture: f, t: t, inbox: New(Options{Queue: f.Queue, URL: "http://localhost:7468"})}
+	return &desk{Fixture: f, t: t, inbox: New(f.Queue, web.Options{URL: deskURL}, nil)}
 }
 
 func (d *desk) check(err error) {
@@ -120,7 +133,7 @@ type shown struct {
 func (g *guest) get(address string) shown { return g.send(http.MethodGet, address, nil) }
 
 func (g *guest) send(method, address string, form url.Values) shown {
-	request := httptest.NewRequestWithContext(g.t.Context(), method, "http://localhost:7468"+address, strings.NewReader(form.Encode()))
+	request := httptest.NewRequestWithContext(g.t.Context(), method, deskURL+address, strings.NewReader(form.Encode()))
 	maps.Copy(request.Header, g.header)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for name, value := range g.cookies {

@@ -86,7 +86,7 @@ func TestAnEditThatIsOvertakenIsShownAndNotSaved(t *testing.T) {
 func TestTheLargestItemsCanBeReadAndEdited(t *testing.T) {
 	t.Parallel()
 	var fields strings.Builder
-	for n := range 2 * mostNodes {
+	for n := range 4000 {
 		fmt.Fprintf(&fields, `"k%d":%d,`, n, n)
 	}
 	for name, content := range map[string]string{

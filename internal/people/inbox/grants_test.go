@@ -52,7 +52,7 @@ func TestApprovingWithoutAGrantGivesNone(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, "")
 	call := d.refund(1, 5)
-	d.reviewer("ana").get(grantAddress(approval.Reach{}, "/", call)).expect(http.StatusOK, "Also allow later calls").submit("/review")
+	d.reviewer("ana").get(reviewOf("approve", call)+"&grant=1").expect(http.StatusOK, "Also allow later calls").submit("/review")
 	d.holds(call, "queued approved")
 }
 

@@ -17,7 +17,7 @@ import (
 func TestTheListRanksCountsAndGrows(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, "")
-	for n := range pageSize + 1 {
+	for n := range 51 {
 		d.enqueue(approval.Request{Title: fmt.Sprintf("Item %d.", n), Priority: new(float64(n)), Content: `{"a":1}`})
 	}
 	d.enqueue(approval.Request{
@@ -46,7 +46,7 @@ func TestHistoryFilters(t *testing.T) {
 	d.check(err)
 
 	g, day := d.reviewer("ana"), evening.Format(time.DateOnly)
-	g.cookies[zoneCookie] = "Asia%2FSeoul"
+	g.cookies["countersign_zone"] = "Asia%2FSeoul"
 	titles := regexp.MustCompile(`<bdi>(Alpha|Beta|Gamma)`)
 	for query, want := range map[string]string{
 		"": "GammaBetaAlpha", "topic=client/7": "Gamma", "status=pending": "GammaBeta", "status=unclaimed": "Alpha", "kind=+email": "Beta",
@@ -74,7 +74,7 @@ func TestAPageWaitsOnlyForItsOwnTopics(t *testing.T) {
 		t.Fatal("another topic's event shows in the version")
 	}
 
-	ctx, stop := context.WithTimeout(t.Context(), longestPoll-time.Second)
+	ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
 	defer stop()
 	request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/live?after="+before, nil)
 	request.AddCookie(&http.Cookie{Name: "countersign", Value: g.cookies["countersign"]})

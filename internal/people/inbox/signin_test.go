@@ -12,6 +12,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/testenv"
 )
@@ -22,7 +23,7 @@ func TestALinkSignsInOnceOnAnyReplica(t *testing.T) {
 		s := config.In(t.TempDir())
 		s.DB = newDB(t)
 		d := deskOn(t, queuetest.On(t, s, ""))
-		replica := &desk{Fixture: d.Fixture, t: t, inbox: New(Options{Queue: d.Reopen()})}
+		replica := &desk{Fixture: d.Fixture, t: t, inbox: New(d.Reopen(), web.Options{}, nil)}
 		form := d.stranger().get(d.link("admin")).expect(http.StatusOK, "Sign in as admin").form("/login")
 
 		guests := []*guest{d.stranger(), replica.stranger(), d.stranger(), replica.stranger()}
@@ -169,10 +170,20 @@ func TestCookieAndPolicyHeaders(t *testing.T) {
 	request := httptest.NewRequest(http.MethodPost, "/login", strings.NewReader(page.form("/login").Encode()))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	answer := httptest.NewRecorder()
-	New(Options{Queue: d.Queue, URL: "https://approvals.example.com"}).ServeHTTP(answer, request)
+	New(d.Queue, web.Options{URL: "https://approvals.example.com"}, nil).ServeHTTP(answer, request)
 	if cookie := answer.Header().Get("Set-Cookie"); !strings.HasPrefix(cookie, "__Host-") || !strings.HasSuffix(cookie, "; Path=/; Max-Age=2592000; HttpOnly; Secure; SameSite=Lax") {
 		t.Errorf("the cookie is %q", cookie)
 	}
+}
+
+// mailbox receives each mail as its address and its body.
+type mailbox chan string
+
+func (mailbox) Ready() bool { return true }
+
+func (m mailbox) Send(_ context.Context, to, _, body string) error {
+	m <- to + " " + body
+	return nil
 }
 
 func TestALinkByEmail(t *testing.T) {
@@ -183,11 +194,8 @@ func TestALinkByEmail(t *testing.T) {
 	item, g := d.ask(`{"a":1}`), d.stranger()
 	g.get("/").lacks("/login/email").send(http.MethodPost, "/login/email", url.Values{"email": {"ana@example.com"}}).expect(http.StatusNotFound)
 
-	mailed := make(chan string, 10)
-	d.inbox = New(Options{Queue: d.Queue, SendMail: func(_ context.Context, to, _, body string) error {
-		mailed <- to + " " + body
-		return nil
-	}})
+	mailed := make(mailbox, 10)
+	d.inbox = New(d.Queue, web.Options{}, mailed)
 	page := g.get(itemPath(item.ID))
 	known := page.submit("/login/email", "email", " ＡNA@example.com").expect(http.StatusOK, "If that address is registered")
 	var mail string
@@ -214,6 +222,9 @@ func TestALinkByEmail(t *testing.T) {
 	if issued != 3 {
 		t.Errorf("%d links were issued, want 3", issued)
 	}
-	d.inbox.linkRequests.SetBurst(0)
-	page.submit("/login/email", "email", "nobody@example.com").expect(http.StatusTooManyRequests)
+	for try := 0; page.status != http.StatusTooManyRequests; try++ {
+		if page = page.submit("/login/email", "email", "nobody@example.com"); try > 50 {
+			t.Fatal("requests for links have no limit")
+		}
+	}
 }

@@ -129,7 +129,7 @@ func TestAJointVerdictCoversExactlyWhatWasShown(t *testing.T) {
 	d := newDesk(t, "rules: [{kind: pair, effect: ask, approvals: 2}]")
 	plain, decided, unchosen := d.ask(`{"n":"first"}`), d.ask(`{"n":"second"}`), d.ask(`{"n":"third"}`)
 	edited := d.enqueue(approval.Request{Kind: "pair", Content: `{"n":"fourth"}`})
-	large := d.ask(payload.Object(`{"n":"` + strings.Repeat("x", mostReviewed) + `"}`))
+	large := d.ask(payload.Object(`{"n":"` + strings.Repeat("x", 512<<10) + `"}`))
 	page := d.reviewer("ana").get(reviewOf("approve", plain, decided, edited, large)).
 		expect(http.StatusOK, "Approve these 3 items?", "first", "second", "fourth", "too large").lacks("third")
 

@@ -1,0 +1,59 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"net/url"
+	"time"
+
+	"github.com/countersign/countersign/internal/people/words"
+)
+
+const (
+	languageCookie = "countersign_language"
+	themeCookie    = "countersign_theme"
+	// zoneCookie is set by the script.
+	zoneCookie     = "countersign_zone"
+	preferenceLife = 365 * 24 * time.Hour
+)
+
+func isTheme(name string) bool { return name == "light" || name == "dark" }
+
+func (v *Visit) readPreferences() {
+	v.Language = words.Pick(v.cookie(languageCookie) + "," + v.Request.Header.Get("Accept-Language"))
+	if theme := v.cookie(themeCookie); isTheme(theme) {
+		v.Theme = theme
+	}
+	name, _ := url.QueryUnescape(v.cookie(zoneCookie))
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		zone = time.UTC
+	}
+	v.Now = v.Site.now().In(zone)
+}
+
+func setPreferences(v *Visit) error {
+	if chosen := v.Field("language"); chosen != "" {
+		v.setCookie(languageCookie, string(words.Pick(chosen)), preferenceLife)
+	}
+	if theme := v.Field("theme"); isTheme(theme) {
+		v.setCookie(themeCookie, theme, preferenceLife)
+	} else if theme != "" {
+		v.setCookie(themeCookie, "", 0)
+	}
+	return v.Redirect(v.Destination("back", "/"), nil)
+}
+
+// Relative words a time as seen from now.
+func (v *Visit) Relative(at time.Time) string { return v.Language.Relative(at, v.Now) }
+
+// Date gives a time in full, in the visitor's zone.
+func (v *Visit) Date(at time.Time) string {
+	return at.In(v.Now.Location()).Format(v.Language.Text("time.layout"))
+}
+
+// When is [Visit.Relative] as an element that also holds the exact time.
+func (v *Visit) When(at time.Time) template.HTML {
+	return template.HTML(fmt.Sprintf(`<time datetime="%s" title="%s">%s</time>`,
+		at.UTC().Format(time.RFC3339), template.HTMLEscapeString(v.Date(at)), template.HTMLEscapeString(v.Relative(at))))
+}
