@@ -17,39 +17,40 @@ var layers = map[string]string{
 	"payload":  "",
 	"shell":    "",
 	"approval": "payload shell",
-	"policy":   noIO,
+	"hosts":    "payload shell approval",
+	"policy":   "payload shell approval hosts",
 
 	// Below the queue.
 	"diagnosis": "",
-	"config":    noIO + " policy",
-	"effects":   noIO + " policy",
+	"config":    noIO,
+	"effects":   noIO,
 	"store":     noIO,
 	"auth":      noIO + " store",
 	"audit":     noIO + " store auth",
 
 	// The queue, on a store and over HTTP.
-	"queue":  noIO + " policy config effects store auth audit",
+	"queue":  noIO + " config effects store auth audit",
 	"api":    noIO + " auth audit queue",
 	"client": noIO + " auth audit",
 
 	// The gate, and the ways in. Agents reach the queue only through its interfaces.
-	"gate":   noIO + " policy config effects",
-	"agents": noIO + " policy config effects gate diagnosis connect",
-	"people": noIO + " policy config auth audit queue api",
+	"gate":   noIO + " config effects",
+	"agents": noIO + " config effects gate diagnosis",
+	"people": noIO + " config auth audit queue api",
 	// Notifications keep their own cursors in the store.
-	"people/notify": noIO + " policy config auth store queue",
+	"people/notify": noIO + " config auth store queue",
 
 	// Wiring.
 	"connect": noIO + " config auth audit queue client",
 	"server":  noIO + " config store auth queue api gate agents people",
-	"cli":     noIO + " policy config effects diagnosis store auth audit queue gate agents people connect server",
+	"cli":     noIO + " config effects diagnosis store auth audit queue gate agents people connect server",
 
 	// For tests only.
 	"testenv":                  noIO,
 	"auth/passkey/passkeytest": noIO + " auth queue",
 }
 
-const noIO = "payload shell approval"
+const noIO = "payload shell approval hosts policy"
 
 func TestImportsFollowTheLayers(t *testing.T) {
 	t.Parallel()

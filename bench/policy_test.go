@@ -6,15 +6,14 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/policy"
 )
 
 // BenchmarkPolicy times what a hook does between reading a call and letting it
-// pass: self-protection, then the built-in rules, of which nothing is cached.
+// pass: inspection, the rules and self-protection, of which nothing is cached.
 func BenchmarkPolicy(b *testing.B) {
 	home := b.TempDir()
-	protection := policy.Protection{Home: home + "/.countersign", UserHome: home}
 	rules, err := config.Parse(nil)
 	if err != nil {
 		b.Fatal(err)
@@ -25,9 +24,9 @@ func BenchmarkPolicy(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			call := approval.Call{Via: approval.ViaHook, Host: "claude", Tool: c.tool, Folder: home + "/shop", Shell: c.tool == "Bash"}
-			subject := approval.Subject{Kind: call.Kind(), Call: &call, Args: payload.Object(c.args)}
+			g := gate.Gate{Config: rules, Settings: config.In(home + "/.countersign")}
 			for b.Loop() {
-				if protection.Objection(call, subject.Args) != "" || rules.Judge(subject).Effect != approval.Allow {
+				if g.Check(gate.Request{Call: call, Args: payload.Object(c.args)}).Ruling.Effect != approval.Allow {
 					b.Fatal("the call did not pass")
 				}
 			}

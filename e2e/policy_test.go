@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
+	"github.com/countersign/countersign/internal/gate/protection"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/policy"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
@@ -81,10 +82,11 @@ func TestPolicyLeavesAgentsOnlyHarmlessCommands(t *testing.T) {
 	}
 	for _, name := range names {
 		for _, line := range []string{"countersign " + name, "some-wrapper countersign " + name} {
-			call := approval.Call{Host: "claude", Tool: "Bash", Folder: home.Dir, Shell: true}
-			objection := policy.Protection{}.Objection(call, payload.Build(payload.Member{Key: "command", Value: payload.String(line)}))
+			call := &approval.Call{Host: "claude", Tool: "Bash", Folder: home.Dir, Shell: true}
+			args := payload.Build(payload.Member{Key: "command", Value: payload.String(line)})
+			objection := protection.Protected{}.Objection(approval.Subject{Call: call, Args: args, Inspection: effects.Inspect(call, args, effects.Place{})})
 			if (objection == "") != slices.Contains(harmless, name) {
-				t.Errorf("%s: the objection is %q; see the lists in internal/policy/protect.go", line, objection)
+				t.Errorf("%s: the objection is %q; see the lists in internal/gate/protection", line, objection)
 			}
 		}
 	}

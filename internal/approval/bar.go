@@ -119,6 +119,8 @@ type Subject struct {
 	Call *Call
 	// Args is the call's arguments or the item's content.
 	Args payload.Object
+	// Inspection is what the call will do. A call without one counts as unreadable.
+	Inspection *Inspection
 	// Origin supplies the proof that applies where policy names none.
 	Origin Origin
 }

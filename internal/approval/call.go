@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // The kinds of gated calls.
@@ -99,4 +100,26 @@ func (c *Call) check() error {
 		checkText("call.target", c.Target, maxName),
 		checkText("call.folder", c.Folder, maxFolder),
 	)
+}
+
+// OwnServer is the name under which hosts know `countersign mcp`.
+const OwnServer = "countersign"
+
+// IsOwnTool reports whether a hooked call is one by which an agent asks, waits
+// or withdraws. Anyone can choose a server's name, so the name covers only the
+// queue's tools. A gate adds its two to any server, and they take a token.
+func (c *Call) IsOwnTool(args payload.Object) bool {
+	const (
+		gateTools  = "execute_approved_action cancel_action"
+		queueTools = "queue_for_approval get_pending get_decision approve reject modify wait_for_decision list_history claim report_outcome"
+	)
+	if c.Upstream == OwnServer {
+		return shell.Among(c.Tool, queueTools+" "+gateTools)
+	}
+	if c.Upstream == "" || !shell.Among(c.Tool, gateTools) {
+		return false
+	}
+	token, _ := args.Get("token").Text()
+	_, err := ParseID(token)
+	return err == nil
 }

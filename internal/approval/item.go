@@ -101,6 +101,9 @@ type Item struct {
 	// Basis is the JSON of what a held call depends on: see [Basis].
 	Basis payload.Object `json:"-"`
 
+	// Inspection is set, and never stored, where this process has already inspected the content.
+	Inspection *Inspection `json:"-"`
+
 	Tracking `json:"-"`
 	// textless is set while the events of an erased item are replayed.
 	textless bool
@@ -181,7 +184,7 @@ func (i *Item) Denied() bool { return i.Status == Rejected && i.DecidedBy == "" 
 
 // Subject returns what policy judges about the item.
 func (i *Item) Subject() Subject {
-	return Subject{Topic: i.Topic, Requester: i.RequestedBy, Kind: i.Kind, Call: i.Call, Args: i.Content, Origin: i.Origin}
+	return Subject{Topic: i.Topic, Requester: i.RequestedBy, Kind: i.Kind, Call: i.Call, Args: i.Content, Inspection: i.Inspection, Origin: i.Origin}
 }
 
 // Summary says on one safe line of about limit characters what the item would

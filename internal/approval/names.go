@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // Limits on texts, in characters.
@@ -132,27 +134,9 @@ func ParseScope(globs []string) (Scope, error) {
 // only by a lone star and by its own name, which matches nothing else.
 func (s Scope) Holds(topic Topic) bool {
 	for _, glob := range s {
-		if glob == "*" || Topic(glob) == topic || topic != AdminTopic && Topic(glob) != AdminTopic && Match(glob, string(topic)) {
+		if glob == "*" || Topic(glob) == topic || topic != AdminTopic && Topic(glob) != AdminTopic && shell.Match(glob, string(topic)) {
 			return true
 		}
 	}
 	return false
-}
-
-// Match reports whether text fits glob, in which * stands for any run of
-// characters, slashes included, and nothing else is special.
-func Match(glob, text string) bool {
-	literal, glob, starred := strings.Cut(glob, "*")
-	text, ok := strings.CutPrefix(text, literal)
-	if !ok || !starred {
-		return ok && text == ""
-	}
-	for {
-		if literal, glob, starred = strings.Cut(glob, "*"); !starred {
-			return strings.HasSuffix(text, literal)
-		}
-		if _, text, ok = strings.Cut(text, literal); !ok {
-			return false
-		}
-	}
 }

@@ -23,8 +23,7 @@ type Queue interface {
 	History(ctx context.Context, query HistoryQuery) (Page, error)
 	// Get returns an item with its events.
 	Get(ctx context.Context, ref Ref) (Record, error)
-	// Wait returns as soon as the item is no longer pending, or when the time is up.
-	Wait(ctx context.Context, request WaitRequest) (Waited, error)
+	Waiter
 
 	// Approve, Modify and Reject give a verdict. One on a settled item changes
 	// nothing and sets [Answer.AlreadySettled]. Where several people must agree,
@@ -48,8 +47,14 @@ type Queue interface {
 	Controls
 }
 
+// Waiter is the part of the [Queue] that waits.
+type Waiter interface {
+	// Wait returns as soon as the item is no longer pending, or when the time is up.
+	Wait(ctx context.Context, request WaitRequest) (Waited, error)
+}
+
 // WaitUntil waits for ref's verdict until end, however far past [MaxWait] that is.
-func WaitUntil(ctx context.Context, q Queue, ref Ref, end time.Time) (Waited, error) {
+func WaitUntil(ctx context.Context, q Waiter, ref Ref, end time.Time) (Waited, error) {
 	for {
 		waited, err := q.Wait(ctx, WaitFor(ref, time.Until(end)))
 		if err != nil || !waited.TimedOut || !time.Now().Before(end) {

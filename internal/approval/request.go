@@ -236,6 +236,8 @@ type HoldRequest struct {
 	Deny Note `json:"deny,omitzero"`
 	// CallID is the host's id for this attempt, if it gives one.
 	CallID string `json:"call_id,omitzero"`
+	// Inspection spares a queue in the gate's own process from inspecting the call again.
+	Inspection *Inspection `json:"-"`
 }
 
 // Check validates the request.
@@ -257,8 +259,9 @@ type Release struct {
 	Call Call `json:"call"`
 	// Basis is what the call depends on now.
 	Basis Basis `json:"basis,omitzero"`
-	// CallID is as in [HoldRequest].
-	CallID string `json:"call_id,omitzero"`
+	// CallID is as in [HoldRequest], and so is Inspection, which is of the content as approved.
+	CallID     string      `json:"call_id,omitzero"`
+	Inspection *Inspection `json:"-"`
 }
 
 // Check validates the request.

@@ -101,7 +101,7 @@ func (i *Item) vote(e Event) {
 		if !i.WasModified {
 			i.WasModified, i.OriginalContent = true, i.Content
 		}
-		i.Content = i.Content.Patch(e.Patch)
+		i.Content, i.Inspection = i.Content.Patch(e.Patch), nil
 		i.Digest = i.DigestOf(i.Content)
 	}
 	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At}, e.isEdit())

@@ -12,6 +12,7 @@ import (
 	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/policy"
 	"github.com/countersign/countersign/internal/queue"
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // diagnoseReviewers names rules that the store's users cannot satisfy.
@@ -60,7 +61,7 @@ func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
 func overlap(a, b string) bool {
 	x, y := strings.Split(a, "*"), strings.Split(b, "*")
 	if len(x) == 1 || len(y) == 1 {
-		return approval.Match(a, b) || approval.Match(b, a)
+		return shell.Match(a, b) || shell.Match(b, a)
 	}
 	nested := func(has func(string, string) bool, a, b string) bool { return has(a, b) || has(b, a) }
 	return nested(strings.HasPrefix, x[0], y[0]) && nested(strings.HasSuffix, x[len(x)-1], y[len(y)-1])

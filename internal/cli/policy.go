@@ -12,9 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/agents/hook"
-	"github.com/countersign/countersign/internal/agents/proxy"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
@@ -167,22 +168,16 @@ func (a *app) explain(ctx context.Context, f explainFlags, line string) (*explan
 	if err != nil {
 		return nil, fmt.Errorf("--args %w", err)
 	}
-	f.readOnly = f.readOnly && !rules.Upstreams[f.server].IgnoreAnnotations
-	subject, err := f.subject(line, args)
+	checked, err := f.judge(s, rules, line, args)
 	if err != nil {
 		return nil, err
 	}
-	ruling, findings := rules.Explain(subject)
-	if call := subject.Call; call != nil && call.Via == approval.ViaHook {
-		if objection := hook.Objection(s, *call, subject.Args); objection != "" {
-			ruling.Effect, ruling.Rule, ruling.Reason, findings = approval.Deny, "self-protection", objection, nil
-		}
-	}
+	ruling := checked.Ruling
 	e := &explanation{
-		Effect: ruling.Effect.String(), Rule: ruling.Rule, Reason: ruling.Reason, Bar: ruling.Bar, Topic: subject.Topic,
+		Effect: ruling.Effect.String(), Rule: ruling.Rule, Reason: ruling.Reason, Bar: ruling.Bar, Topic: checked.Subject.Topic,
 		ExpiresSeconds: ruling.Expires.Seconds(), RunWithinSeconds: ruling.RunWithin.Seconds(), ruling: ruling,
 	}
-	for _, finding := range findings {
+	for _, finding := range checked.Findings {
 		part := explainedPart{Command: finding.Command, Effect: finding.Effect.String(), Rule: finding.Rule, Line: finding.Line, Reason: finding.Reason}
 		if finding.Failure != nil {
 			part.Reason += ": " + finding.Failure.Error()
@@ -192,36 +187,43 @@ func (a *app) explain(ctx context.Context, f explainFlags, line string) (*explan
 	return e, nil
 }
 
-func (f explainFlags) subject(line string, args payload.Object) (approval.Subject, error) {
-	subject := approval.Subject{Requester: approval.Agent(f.agent), Kind: f.kind, Args: args}
-	folder, err := os.Getwd()
-	if err != nil {
-		return subject, err
+// judge gives the call to the gate that the flags describe, or a queued item to the policy.
+func (f explainFlags) judge(s config.Settings, rules *config.Config, line string, args payload.Object) (*gate.Checked, error) {
+	via := cmp.Or(approval.Via(strings.ToLower(f.via)), approval.ViaHook)
+	if f.server != "" && f.via == "" {
+		via = approval.ViaProxy
 	}
-	via, topic := approval.Via(strings.ToLower(f.via)), hook.DefaultTopic(folder)
-	if f.server != "" && via != approval.ViaHook {
-		via, topic = cmp.Or(via, approval.ViaProxy), string(proxy.DefaultTopic(f.server))
-	}
-	switch via = cmp.Or(via, approval.ViaHook); {
+	switch {
 	case line == "" && f.tool == "" && f.kind == "", f.kind != "" && line != "":
-		return subject, errors.New("say what to judge: a shell line in quotes, --tool for a call, or --kind for a queued item")
+		return nil, errors.New("say what to judge: a shell line in quotes, --tool for a call, or --kind for a queued item")
 	case via != approval.ViaHook && via != approval.ViaProxy && via != approval.ViaGateway:
-		return subject, fmt.Errorf("--via must be hook, proxy or gateway, not %q", f.via)
+		return nil, fmt.Errorf("--via must be hook, proxy or gateway, not %q", f.via)
 	case line != "":
-		subject.Args = args.Patch(payload.Build(payload.Member{Key: "command", Value: payload.String(line)}))
+		args = args.Patch(payload.Build(payload.Member{Key: "command", Value: payload.String(line)}))
 	}
-	if f.kind == "" {
-		call := approval.Call{Upstream: f.server, Host: f.agent, Tool: cmp.Or(f.tool, "Bash"), Folder: folder}
-		if f.server == "" {
-			call = hook.CallOf(call.Host, call.Tool, folder)
-		}
-		call.Via, call.Shell, call.ReadOnly = via, call.Shell || line != "", f.readOnly
-		subject.Call = &call
-		subject.Kind = subject.Call.Kind()
+	if f.server != "" && via != approval.ViaHook {
+		f.topic = cmp.Or(f.topic, string(gate.ServerTopic(f.server)))
 	}
-	subject.Origin.Authenticated = f.authenticated || via == approval.ViaGateway
-	subject.Topic, err = approval.ParseTopic(cmp.Or(f.topic, topic))
-	return subject, err
+	event := hosts.Event{Tool: cmp.Or(f.tool, "Bash"), Input: payload.Value(args), Server: f.server}
+	hosts.Named(f.agent).Receive(&event)
+	g, request, err := hook.Describe(&event, f.topic, s)
+	if err != nil {
+		return nil, err
+	}
+	g.Config, g.Caller = rules, approval.Caller{Actor: approval.Agent(f.agent), Authenticated: f.authenticated || via == approval.ViaGateway}
+	if f.kind != "" {
+		item := &gate.Checked{Subject: approval.Subject{
+			Topic: g.Topic, Requester: g.Caller.Actor, Kind: f.kind, Args: args, Origin: approval.Origin{Authenticated: g.Caller.Authenticated},
+		}}
+		item.Ruling, item.Findings = rules.Explain(item.Subject)
+		return item, nil
+	}
+	if via != approval.ViaHook {
+		g.Adapter = gate.Adapter{}
+	}
+	request.Args, request.Call.Via, request.Call.ReadOnly = args, via, f.readOnly
+	request.Call.Shell = request.Call.Shell || line != ""
+	return g.Check(request), nil
 }
 
 func (e *explanation) print(out terminal.Output) {

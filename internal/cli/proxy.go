@@ -25,6 +25,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
+	"github.com/countersign/countersign/internal/gate"
 )
 
 type proxyFlags struct {
@@ -57,7 +58,7 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 	if err != nil {
 		return err
 	}
-	options := proxy.Options{Server: s.URL}
+	options := proxy.Options{Settings: s}
 	if options.Upstream, err = flags.upstream(command); err != nil {
 		return err
 	}
@@ -101,7 +102,7 @@ func (f proxyFlags) upstream(command []string) (gated proxy.Upstream, err error)
 		return gated, err
 	}
 	gated.Name = cmp.Or(strings.TrimSpace(f.name), gated.Name)
-	gated.Topic, err = approval.ParseTopic(cmp.Or(f.topic, string(proxy.DefaultTopic(gated.Name))))
+	gated.Topic, err = approval.ParseTopic(cmp.Or(f.topic, string(gate.ServerTopic(gated.Name))))
 	return gated, err
 }
 
@@ -178,7 +179,10 @@ func (l *lazyBackend) as(ctx context.Context, caller approval.Caller) (approval.
 }
 
 func (l *lazyBackend) close() {
-	l.mu.Lock()
+	// An attempt to open it may hang, and must not keep the process from ending.
+	if !l.mu.TryLock() {
+		return
+	}
 	defer l.mu.Unlock()
 	if l.backend != nil {
 		_ = l.backend.Close()

@@ -15,6 +15,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/install"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
@@ -31,12 +32,12 @@ func (a *app) setupCommand() *cobra.Command {
 		Use:   "setup HOST",
 		Short: "Install the hook, the MCP server and the skills into an agent host",
 		Long: "Install the hook, the MCP server and the skills into an agent host. Everything else in the host's\n" +
-			"files stays as it is, and the command is safe to repeat.\n\nHOST is one of " + strings.Join(install.Names(), ", ") + ".",
+			"files stays as it is, and the command is safe to repeat.\n\nHOST is one of " + strings.Join(hosts.Names(false), ", ") + ".",
 		Example:   "  countersign setup claude\n  countersign setup codex --wrap github --away --dry-run",
-		ValidArgs: install.Names(),
+		ValidArgs: hosts.Names(false),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("name one host: %s", strings.Join(install.Names(), ", "))
+				return fmt.Errorf("name one host: %s", strings.Join(hosts.Names(false), ", "))
 			}
 			return a.setup(command.Context(), args[0], flags)
 		},
@@ -88,8 +89,8 @@ func (a *app) setupOptions(name string, flags setupFlags) (options install.Optio
 		return options, errors.New("--remove undoes everything that setup did for the host; leave out --wrap, --proof and --away")
 	}
 	options = install.Options{Wrap: flags.wrap, Away: flags.away, Proof: approval.Proof(strings.ToLower(flags.proof))}
-	if options.Host, err = install.Find(name); err != nil {
-		return options, err
+	if options.Host = hosts.Named(name); options.Host.Name == "" {
+		return options, fmt.Errorf("unknown host %q; choose one of %s", name, strings.Join(hosts.Names(false), ", "))
 	}
 	if flags.project {
 		if options.Project, err = os.Getwd(); err != nil {
@@ -123,7 +124,7 @@ func (a *app) requireAgentToken(ctx context.Context, s config.Settings) error {
 	return nil
 }
 
-func (a *app) askProof(ctx context.Context, host install.Host) (approval.Proof, error) {
+func (a *app) askProof(ctx context.Context, host *hosts.Host) (approval.Proof, error) {
 	problem := host.Title + " cannot show that an approval came from you and not from the agent"
 	if !terminal.Is(a.stdin) {
 		return "", fmt.Errorf("%s; %w", problem, install.ErrProofNeeded)

@@ -1,6 +1,3 @@
-// Package effects reads what a held call depends on outside its arguments: files,
-// scripts, and what a git push would send. A gate takes the pins when it holds
-// a call and again just before it releases it.
 package effects
 
 import (
@@ -19,25 +16,26 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
-	"github.com/countersign/countersign/internal/policy"
 	"github.com/countersign/countersign/internal/shell"
 )
 
 // maxFileBytes bounds how long one pin takes to read.
 const maxFileBytes = 256 << 20
 
-// Take returns the pins of a call. The named arguments hold paths, or lists of
+// Pins returns what an inspected call depends on outside its arguments: files,
+// scripts, and what a git push would send. A gate takes them when it holds the
+// call and again just before it releases it. The named arguments hold paths, or lists of
 // them, relative to the call's folder. It fails if a pin cannot be read, and
 // the call must then not be held or released.
-func Take(ctx context.Context, call approval.Call, args payload.Object, named []string) ([]approval.Pin, error) {
+func Pins(ctx context.Context, subject approval.Subject, named []string) ([]approval.Pin, error) {
 	t := &taking{}
 	for _, name := range named {
-		t.argument(call.Folder, name, args.Get(name))
+		t.argument(subject.Call.Folder, name, subject.Args.Get(name))
 	}
-	if call.Shell {
-		for _, command := range policy.Commands(call, args) {
-			t.script(&command)
-			t.push(ctx, &command)
+	if subject.Call.Shell {
+		for _, action := range subject.Inspection.Actions {
+			t.script(&action.Command)
+			t.push(ctx, &action.Command)
 		}
 	}
 	if t.err != nil {

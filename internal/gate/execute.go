@@ -47,24 +47,24 @@ func (g Gate) Execute(ctx context.Context, request Execution) Step {
 	if !(request.WaitSeconds >= 0) {
 		return Refused(approval.Refuse(approval.InvalidArgument, "wait_seconds cannot be negative"))
 	}
-	item, err := g.Find(ctx, request.Token)
+	queue, item, err := g.find(ctx, request.Token)
 	if err != nil {
 		return Refused(err)
 	}
 	if item.Status != approval.Pending {
 		return g.Step(ctx, item)
 	}
-	if request.Reply == nil && request.Code.Digits() == "" && !g.takes(&item, approval.ProofChat) && g.hasDialog(&item) {
-		return Step{Next: Ask, Item: item, Form: g.Ways.Dialogs.open(&item), Message: g.unproven(&item)}
+	if w := g.waysOf(&item); w.dialog && !w.word && request.Reply == nil && request.Code.Digits() == "" {
+		return Step{Next: Ask, Item: item, Form: g.Channels.Dialogs.open(&item), Message: g.unproven(&item)}
 	}
-	if item, err = g.decide(ctx, item, request); err != nil {
+	if item, err = g.decide(ctx, queue, item, request); err != nil {
 		step := Refused(err)
 		if step.Item = item; request.Code.Digits() != "" {
 			step.Message += " " + askAgain(&item)
 		}
 		return step
 	}
-	if item, err = g.wait(ctx, item, request.Wait()); err != nil {
+	if item, err = g.await(ctx, item, request.Wait()); err != nil {
 		return Refused(err)
 	}
 	if item.Status == approval.Pending {
@@ -74,24 +74,23 @@ func (g Gate) Execute(ctx context.Context, request Execution) Step {
 }
 
 // decide gives the verdict that the request carries, if it carries one.
-func (g Gate) decide(ctx context.Context, item approval.Item, request Execution) (approval.Item, error) {
+func (g Gate) decide(ctx context.Context, queue Queue, item approval.Item, request Execution) (approval.Item, error) {
 	verdict := approval.Verdict{Ref: item.Ref(), Digest: item.Digest, Reviewer: request.Reviewer}
-	give := g.Queue.Approve
+	give := queue.Approve
 	switch {
-	case item.WasModified:
-		// The human in the chat saw the call as it was before another's edit.
+	case editedSinceShown(&item):
 		return item, nil
 	case request.Code.Digits() != "":
 		verdict.Code = request.Code
 	case request.Reply != nil:
-		choice, note := g.Ways.Dialogs.close(&item, request.Reply)
+		choice, note := g.Channels.Dialogs.close(&item, request.Reply)
 		if choice == "" {
 			return item, nil
 		}
 		if verdict.InHost, verdict.Note = true, note; choice == choiceReject {
-			give = g.Queue.Reject
+			give = queue.Reject
 		}
-	case request.WaitSeconds > 0 && !g.takes(&item, approval.ProofChat):
+	case request.WaitSeconds > 0 && !g.waysOf(&item).word:
 		// The agent only waits. Without a wait it claims that the human agreed,
 		// and the queue records that attempt even when it refuses it.
 		return item, nil
@@ -102,7 +101,7 @@ func (g Gate) decide(ctx context.Context, item approval.Item, request Execution)
 	}
 	if code := approval.CodeOf(err); verdict.Code == "" && (code == approval.ProofRequired || code == approval.Forbidden) {
 		// Today's policy may ask for more than the item said.
-		record, err := g.Queue.Get(ctx, item.Ref())
+		record, err := queue.Get(ctx, item.Ref())
 		return record.Item, err
 	}
 	return item, err
@@ -110,56 +109,50 @@ func (g Gate) decide(ctx context.Context, item approval.Item, request Execution)
 
 // Cancel ends a token of this gate at once.
 func (g Gate) Cancel(ctx context.Context, token string) (approval.Answer, error) {
-	item, err := g.Find(ctx, token)
+	queue, item, err := g.find(ctx, token)
 	if err != nil {
 		return approval.Answer{}, err
 	}
-	return g.Queue.Cancel(ctx, approval.Cancellation{Ref: item.Ref()})
+	return queue.Cancel(ctx, approval.Cancellation{Ref: item.Ref()})
 }
 
-// Find returns the item of a token that this gate holds for this requester.
+// find returns the item of a token that this gate holds for this requester.
 // For any other token the refusal says where to take it.
-func (g Gate) Find(ctx context.Context, token string) (approval.Item, error) {
+func (g Gate) find(ctx context.Context, token string) (queue Queue, _ approval.Item, _ error) {
+	fail := func(err error) (Queue, approval.Item, error) { return nil, approval.Item{}, err }
 	if token == "" {
-		return approval.Item{}, approval.Refuse(approval.InvalidArgument, "token is required; give the one that the held call returned, such as ACT-A7B3F9")
+		return fail(approval.Refuse(approval.InvalidArgument, "token is required; give the one that the held call returned, such as ACT-A7B3F9"))
 	}
 	id, err := approval.ParseID(token)
-	if err != nil {
-		return approval.Item{}, err
-	}
-	record, err := g.Queue.Get(ctx, approval.Ref{ID: id})
-	if approval.CodeOf(err) == approval.NotFound {
-		return approval.Item{}, unknownToken(id)
+	if err == nil {
+		queue, err = g.Queue(ctx)
 	}
 	if err != nil {
-		return approval.Item{}, err
+		return fail(err)
 	}
+	record, err := queue.Get(ctx, approval.Ref{ID: id})
 	item := record.Item
-	if item.Call == nil || !g.Holds(item.Call) {
-		return approval.Item{}, otherGate(&item)
+	switch {
+	case approval.CodeOf(err) == approval.NotFound:
+		return fail(unknownToken(id))
+	case err != nil:
+		return fail(err)
+	case item.Call == nil || !g.Holds(item.Call):
+		return fail(otherGate(&item))
 	}
-	me, err := g.Queue.Whoami(ctx)
+	me, err := queue.Whoami(ctx)
 	if err != nil {
-		return approval.Item{}, err
+		return fail(err)
 	}
 	// On a local store a host has one name in its hook and another in MCP.
 	if item.RequestedBy != me.Actor && (g.Via != approval.ViaHook || me.Authenticated) {
-		return approval.Item{}, approval.Refuse(approval.Forbidden,
-			"%s was issued to another agent, and only that one can use it; make the call yourself to get a token of your own", id)
+		return fail(approval.Refuse(approval.Forbidden,
+			"%s was issued to another agent, and only that one can use it; make the call yourself to get a token of your own", id))
 	}
-	return item, nil
+	return queue, item, nil
 }
 
 // Holds reports whether this is the gate that stopped the call.
 func (g Gate) Holds(call *approval.Call) bool {
 	return call.Via == g.Via && (g.Via == approval.ViaHook || call.Upstream == g.Upstream && call.Target == g.Target && call.Folder == g.Folder)
-}
-
-// takes reports whether an unnamed verdict with this proof would approve the item.
-func (g Gate) takes(item *approval.Item, proof approval.Proof) bool {
-	return !g.Ways.Server && proof.Meets(item.Bar.Proof) && item.Approvals <= 1 && item.Reviewers == nil
-}
-
-func (g Gate) hasDialog(item *approval.Item) bool {
-	return g.Ways.Tool && g.Ways.Dialogs != nil && g.takes(item, approval.ProofHost) && question(item) != ""
 }

@@ -1,11 +1,14 @@
 package gate_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
@@ -13,13 +16,16 @@ import (
 
 var pay = approval.Call{Via: approval.ViaProxy, Upstream: "bank", Tool: "pay"}
 
-func bankGate(f *queuetest.Fixture, ways gate.Ways) gate.Gate {
-	return gate.Gate{Queue: f.Agent("bot"), Via: approval.ViaProxy, Upstream: "bank", Ways: ways}
+func bankGate(f *queuetest.Fixture, ways gate.Channels) gate.Gate {
+	return gate.Gate{
+		Queue: gate.Using(f.Agent("bot")), Config: f.Queue.Policy().Current(), Caller: approval.Caller{Actor: approval.Agent("bot")},
+		Topic: "gate/bank", Via: approval.ViaProxy, Upstream: "bank", Channels: ways,
+	}
 }
 
 func hold(t *testing.T, g gate.Gate, args payload.Object) gate.Step {
 	t.Helper()
-	step := g.Hold(t.Context(), approval.HoldRequest{Topic: "gate/bank", Call: pay, Args: args}, 0)
+	step := g.Admit(t.Context(), gate.Request{Call: pay, Args: args})
 	if step.Next != gate.Stop || step.Item.Status != approval.Pending {
 		t.Fatalf("%+v", step)
 	}
@@ -28,17 +34,17 @@ func hold(t *testing.T, g gate.Gate, args payload.Object) gate.Step {
 
 func TestOnlyWaysThatWorkAreOffered(t *testing.T) {
 	t.Parallel()
-	all := gate.Ways{Tool: true, Phrase: true, Dialogs: &gate.Dialogs{}}
+	all := gate.Channels{Tool: true, Phrase: true, Dialogs: &gate.Dialogs{}}
 	markers := []string{"By typing", "By saying", "In a dialog", "totp_code", "At a terminal", "inbox"}
 	for _, test := range []struct {
 		bar  string
-		ways gate.Ways
+		ways gate.Channels
 		want string
 	}{
-		{"proof: chat", gate.Ways{Tool: true}, "By saying, At a terminal"},
+		{"proof: chat", gate.Channels{Tool: true}, "By saying, At a terminal"},
 		{"proof: host", all, "By typing, In a dialog, At a terminal"},
-		{"proof: host", gate.Ways{Tool: true}, "At a terminal"},
-		{"proof: host", gate.Ways{Tool: true, Phrase: true, Dialogs: all.Dialogs, Server: true}, "inbox"},
+		{"proof: host", gate.Channels{Tool: true}, "At a terminal"},
+		{"proof: host", gate.Channels{Tool: true, Phrase: true, Dialogs: all.Dialogs, Server: true}, "inbox"},
 		{"proof: reviewer", all, "At a terminal"},
 		{"proof: totp", all, "By typing, totp_code, At a terminal"},
 		{"proof: passkey", all, "inbox"},
@@ -63,7 +69,7 @@ func TestOnlyWaysThatWorkAreOffered(t *testing.T) {
 
 func TestAFormApprovesOnlyWhatItShowed(t *testing.T) {
 	t.Parallel()
-	g := bankGate(queuetest.New(t, ""), gate.Ways{Tool: true, Dialogs: &gate.Dialogs{}})
+	g := bankGate(queuetest.New(t, ""), gate.Channels{Tool: true, Dialogs: &gate.Dialogs{}})
 	small, large := string(hold(t, g, `{"amount":1}`).Item.ID), string(hold(t, g, `{"amount":9999}`).Item.ID)
 	open := func() string { return g.Execute(t.Context(), gate.Execution{Token: small}).Form.State }
 	answer := func(token, state string) gate.Next {
@@ -82,17 +88,32 @@ func TestAFormApprovesOnlyWhatItShowed(t *testing.T) {
 func TestALapsedApprovalIsNotReleased(t *testing.T) {
 	t.Parallel()
 	f := queuetest.New(t, "gate: {proof: chat, run_within: 1m}")
-	g := bankGate(f, gate.Ways{Tool: true})
+	g := bankGate(f, gate.Channels{Tool: true})
 	prompt, late := hold(t, g, `{"amount":1}`).Item, hold(t, g, `{"amount":2}`).Item
 	g.Execute(t.Context(), gate.Execution{Token: string(prompt.ID)})
 	g.Execute(t.Context(), gate.Execution{Token: string(late.ID)})
 	for _, want := range []gate.Next{gate.Run, gate.Await} {
-		if step := g.Release(t.Context(), approval.Release{Ref: prompt.Ref(), Call: pay}); step.Next != want {
+		if step := g.Start(t.Context(), gate.Step{Item: prompt}); step.Next != want {
 			t.Fatalf("want %d, got %+v", want, step)
 		}
 	}
 	f.Advance(2 * time.Minute)
-	if step := g.Release(t.Context(), approval.Release{Ref: late.Ref(), Call: pay}); step.Next != gate.Stop || !strings.Contains(step.Message, "lapsed") {
+	if step := g.Start(t.Context(), gate.Step{Item: late}); step.Next != gate.Stop || !strings.Contains(step.Message, "lapsed") {
 		t.Fatalf("%+v", step)
+	}
+}
+
+func TestProjectTopic(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(filepath.Join(dir, "shop", ".git"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for folder, want := range map[string]string{
+		"shop": "project/shop", "shop/api/v2": "project/shop", "가게": "project/가게", "a*b\nc": "project/a_b_c",
+		strings.Repeat("x", 250): "project/" + strings.Repeat("x", 191) + "…",
+	} {
+		if got := gate.ProjectTopic(effects.ProjectOf(filepath.Join(dir, folder))); got != want {
+			t.Errorf("the topic of %q is %q, want %q", folder, got, want)
+		}
 	}
 }

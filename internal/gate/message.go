@@ -58,8 +58,9 @@ func (g Gate) guidance(item *approval.Item) string {
 		fmt.Fprintf(&text, "The summary is shortened; `countersign show %s` has all of it.\n", item.ID)
 	}
 	fmt.Fprintf(&text, "Show the human the token and the summary, and go on with other work meanwhile. %s\n", noWorkaround)
-	fmt.Fprintf(&text, "How the human can approve:\n- %s\n", strings.Join(g.ways(item), "\n- "))
-	if g.Ways.Tool && !g.takes(item, approval.ProofChat) {
+	w := g.waysOf(item)
+	fmt.Fprintf(&text, "How the human can approve:\n- %s\n", strings.Join(g.describe(w, item), "\n- "))
+	if g.Channels.Tool && !w.word {
 		fmt.Fprintf(&text, "You may call %s with wait_seconds to wait for the verdict.\n", ExecuteTool)
 	}
 	if g.Via == approval.ViaHook {
@@ -68,47 +69,6 @@ func (g Gate) guidance(item *approval.Item) string {
 		fmt.Fprintf(&text, "Once it is approved it runs once, and %s with the token returns its result. %s withdraws it.", ExecuteTool, CancelTool)
 	}
 	return text.String()
-}
-
-// ways lists how the human can approve this item. It names no command that
-// would approve, since the agent could run it.
-func (g Gate) ways(item *approval.Item) (ways []string) {
-	phrase := fmt.Sprintf("%q", "Approve "+item.ID)
-	needsCode := item.Bar.Proof == approval.ProofTOTP
-	relayable := approval.ProofTOTP.Meets(item.Bar.Proof) && !item.WasModified
-	switch {
-	case g.Ways.Phrase && g.takes(item, approval.ProofHost):
-		ways = append(ways, "By typing "+phrase+" as a whole message here.")
-	case g.Ways.Phrase && needsCode && relayable:
-		ways = append(ways, "By typing "+phrase+" and a current code as a whole message here.")
-	}
-	switch {
-	case !g.Ways.Tool:
-	case g.takes(item, approval.ProofChat):
-		ways = append(ways, "By saying "+phrase+" to you. Only then call "+ExecuteTool+" with the token: that call gives the verdict, even with wait_seconds.")
-	case g.hasDialog(item):
-		ways = append(ways, "In a dialog of this app, which opens when you call "+ExecuteTool+" with the token.")
-	case needsCode && relayable:
-		ways = append(ways, "By giving you the token and a current code from their authenticator, which you pass to "+ExecuteTool+" as totp_code.")
-	case len(ways) == 0:
-		ways = append(ways, "Not by their word in this chat alone, which this action does not accept.")
-	}
-	// All verdicts at a terminal count as one unnamed person's, unless they bring a code.
-	terminal := g.takes(item, approval.ProofTOTP) || needsCode && !g.Ways.Server
-	if terminal {
-		ways = append(ways, "At a terminal of their own, where `countersign pending` lists it.")
-	}
-	inbox := "In the Countersign inbox"
-	if item.Bar.Proof == approval.ProofPasskey {
-		inbox += ", with a passkey"
-	}
-	switch {
-	case g.Ways.Inbox != "":
-		ways = append(ways, fmt.Sprintf("%s: %s/items/%s", inbox, strings.TrimRight(g.Ways.Inbox, "/"), item.ID))
-	case !terminal:
-		ways = append(ways, inbox+".")
-	}
-	return ways
 }
 
 func (g Gate) approved(item *approval.Item) string {

@@ -3,6 +3,8 @@ package payload
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -150,4 +152,40 @@ func (v Value) typeName() string {
 	default:
 		return "a number"
 	}
+}
+
+// At follows keys, and indexes written in digits, into the value. It returns "" if they lead nowhere.
+func (v Value) At(path ...string) Value {
+	for _, step := range path {
+		if v.IsObject() {
+			v = Object(v).Get(step)
+			continue
+		}
+		elements := v.Elements()
+		i, err := strconv.Atoi(step)
+		if err != nil || i < 0 || i >= len(elements) {
+			return ""
+		}
+		v = elements[i]
+	}
+	return v
+}
+
+// FoldKey is equal for keys that a decoder which ignores letter case takes for one.
+func FoldKey(key string) string { return strings.ToLower(strings.ToUpper(key)) }
+
+// HasTwinKeys reports whether an object anywhere in v has keys that differ only in letter case.
+func (v Value) HasTwinKeys() bool {
+	if !v.IsObject() {
+		return v.IsList() && slices.ContainsFunc(v.Elements(), Value.HasTwinKeys)
+	}
+	seen := map[string]bool{}
+	for _, member := range Object(v).Members() {
+		key := FoldKey(member.Key)
+		if seen[key] || member.Value.HasTwinKeys() {
+			return true
+		}
+		seen[key] = true
+	}
+	return false
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/shell"
 )
 
@@ -34,18 +33,14 @@ func (p *Policy) Judge(subject approval.Subject) approval.Ruling {
 }
 
 // Explain is [Policy.Judge] with the findings that led to the ruling: one for
-// each command of a shell line, and at least one.
+// each action of a call, and at least one.
 func (p *Policy) Explain(subject approval.Subject) (approval.Ruling, []Finding) {
 	t := &trial{policy: p, Subject: subject, args: sync.OnceValues(func() (any, error) { return celArguments(subject.Args) })}
-	var findings []Finding
-	switch {
-	case subject.Call == nil:
-		findings = t.item()
-	case subject.Call.Shell:
-		findings = t.line()
-	default:
-		findings = []Finding{t.tool()}
+	judge := t.call
+	if subject.Call == nil {
+		judge = t.item
 	}
+	findings := judge()
 	return strictest(findings), findings
 }
 
@@ -114,74 +109,60 @@ func (t *trial) item() []Finding {
 	return []Finding{raised, floor}
 }
 
-func (t *trial) tool() Finding {
-	if t.Call.Via == approval.ViaHook && isOwnTool(t.Call, t.Args) {
-		return t.byDefault(approval.Allow, "it is one of Countersign's own tools")
-	}
-	for _, rule := range t.policy.Rules {
-		if rule.Commands == nil && t.matches(rule) {
-			return t.byRule(rule)
-		}
-	}
+// call judges each action of a gated call.
+func (t *trial) call() []Finding {
 	switch {
-	case t.Call.Via == approval.ViaHook:
-		return t.byBuiltin(builtinForTool(t.Call, t.Args))
-	case t.Call.ReadOnly:
-		return t.byDefault(approval.Allow, "no rule matches, and the tool is annotated read-only")
+	case t.Inspection == nil:
+		return []Finding{t.byDefault(approval.Ask, "the call was not inspected")}
+	case t.Call.Via == approval.ViaHook && t.Call.IsOwnTool(t.Args):
+		return []Finding{t.byDefault(approval.Allow, "it is one of Countersign's own tools")}
 	}
-	return t.byDefault(approval.Ask, "no rule matches, and the tool is not known to be read-only")
-}
-
-// OwnServer is the name under which hosts know `countersign mcp`.
-const OwnServer = "countersign"
-
-// isOwnTool reports whether a hooked call is one by which an agent asks, waits
-// or withdraws. Anyone can choose a server's name, so the name covers only the
-// queue's tools. A gate adds its two to any server, and they take a token.
-func isOwnTool(call *approval.Call, args payload.Object) bool {
-	const (
-		gateTools  = "execute_approved_action cancel_action"
-		queueTools = "queue_for_approval get_pending get_decision approve reject modify wait_for_decision list_history claim report_outcome"
-	)
-	if call.Upstream == OwnServer {
-		return shell.Among(call.Tool, queueTools+" "+gateTools)
-	}
-	if call.Upstream == "" || !shell.Among(call.Tool, gateTools) {
-		return false
-	}
-	token, _ := args.Get("token").Text()
-	_, err := approval.ParseID(token)
-	return err == nil
-}
-
-func (t *trial) line() []Finding {
-	commands := Commands(*t.Call, t.Args)
-	if len(commands) == 0 {
-		commands = []shell.Command{{}}
-	}
-	findings := make([]Finding, len(commands))
-	for i := range commands {
-		findings[i] = t.command(&commands[i])
-		findings[i].Command = commands[i].String()
+	findings := make([]Finding, len(t.Inspection.Actions))
+	for i := range findings {
+		action := &t.Inspection.Actions[i]
+		findings[i] = t.action(action)
+		findings[i].Command = action.String()
+		if f := &findings[i]; f.Effect == approval.Allow && t.Inspection.Ambiguous {
+			f.Effect, f.Reason = approval.Ask, "two of its arguments differ only in letter case, so it can be read in two ways"
+		}
 	}
 	return findings
 }
 
-// command judges one command of a line. If it cannot be read and might be one
-// that a rule stops, it is held at that rule's bar whatever later rules say.
-func (t *trial) command(command *shell.Command) Finding {
+// action finds the first rule that covers an action. If its command cannot be read and
+// might be one that a rule stops, it is held at that rule's bar whatever later rules say.
+func (t *trial) action(action *approval.Action) Finding {
 	var doubts []Finding
 	for _, rule := range t.policy.Rules {
-		if rule.coversCommand(command) && t.matches(rule) {
+		if rule.Commands != nil && !t.Call.Shell && action.Path.Text == "" {
+			continue
+		}
+		if rule.coversCommand(&action.Command) && t.matches(rule) {
 			return withDoubts(t.byRule(rule), doubts)
 		}
-		if rule.Effect != approval.Allow && slices.ContainsFunc(rule.Commands, func(p Phrase) bool { return p.mightBe(command) }) && t.matches(rule) {
+		if t.Call.Shell && rule.mightStop(&action.Command) && t.matches(rule) {
 			doubt := t.byRule(rule)
 			doubt.Effect, doubt.Reason = approval.Ask, "the command is not known until it runs, and might be one that the rule stops"
 			doubts = append(doubts, doubt)
 		}
 	}
-	return withDoubts(t.byBuiltin(builtinForCommand(command, t.Call.Folder)), doubts)
+	return withDoubts(t.unmatched(action), doubts)
+}
+
+// unmatched judges an action that none of the user's rules covers.
+func (t *trial) unmatched(action *approval.Action) Finding {
+	unmatched := t.policy.Gate.Unmatched
+	switch hooked := t.Call.Via == approval.ViaHook || t.Call.Shell; {
+	case hooked && action.Hazard != nil:
+		f := t.byDefault(approval.Ask, action.Hazard.Reason)
+		f.Rule = "built-in: " + action.Hazard.Family
+		return f
+	case hooked:
+		return t.byDefault(unmatched, "no rule matches, and gate.unmatched is "+unmatched.String())
+	case t.Call.ReadOnly:
+		return t.byDefault(approval.Allow, "no rule matches, and the tool is annotated read-only")
+	}
+	return t.byDefault(approval.Ask, "no rule matches, and the tool is not known to be read-only")
 }
 
 func withDoubts(f Finding, doubts []Finding) Finding {
@@ -218,7 +199,7 @@ func (r *Rule) coversCall(call *approval.Call) bool {
 	}
 	// Hosts show an MCP tool as mcp__SERVER__TOOL, so people write rules that way.
 	asHostsShowIt := func(glob string) bool {
-		return call.Upstream != "" && strings.HasPrefix(glob, "mcp__") && approval.Match(glob, Fold("mcp__"+call.Upstream+"__"+call.Tool))
+		return call.Upstream != "" && strings.HasPrefix(glob, "mcp__") && shell.Match(glob, Fold("mcp__"+call.Upstream+"__"+call.Tool))
 	}
 	return (r.Tool.Match(Fold(call.Tool)) || slices.ContainsFunc(r.Tool, asHostsShowIt)) &&
 		(r.Server == nil || call.Upstream != "" && r.Server.Match(Fold(call.Upstream)))
@@ -233,6 +214,10 @@ func (r *Rule) coversCommand(command *shell.Command) bool {
 	})
 }
 
+func (r *Rule) mightStop(command *shell.Command) bool {
+	return r.Effect != approval.Allow && slices.ContainsFunc(r.Commands, func(p Phrase) bool { return p.mightBe(command) })
+}
+
 func (t *trial) byRule(rule *Rule) Finding {
 	f := Finding{Ruling: t.ruling(rule), Line: rule.Line, Failure: t.results[rule].failure}
 	f.Reason = "the rule matches"
@@ -242,16 +227,6 @@ func (t *trial) byRule(rule *Rule) Finding {
 	if f.Failure != nil || t.Call == nil {
 		f.Effect = min(f.Effect, approval.Ask)
 	}
-	return f
-}
-
-// byBuiltin holds a call for a built-in rule, or applies gate.unmatched if there is none.
-func (t *trial) byBuiltin(rule *builtin) Finding {
-	if rule == nil {
-		return t.byDefault(t.policy.Gate.Unmatched, "no rule matches, and gate.unmatched is "+t.policy.Gate.Unmatched.String())
-	}
-	f := t.byDefault(approval.Ask, rule.reason)
-	f.Rule = "built-in: " + rule.family
 	return f
 }
 

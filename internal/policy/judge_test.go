@@ -8,6 +8,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -19,7 +20,7 @@ func lineArgs(line string) payload.Object {
 
 func shellCall(line string) approval.Subject {
 	call := &approval.Call{Via: approval.ViaHook, Host: "claude", Tool: "Bash", Folder: project, Shell: true}
-	return approval.Subject{Topic: "project/shop", Requester: approval.Agent("claude"), Kind: call.Kind(), Call: call, Args: lineArgs(line)}
+	return approval.Subject{Topic: "project/shop", Requester: approval.Agent("claude"), Kind: call.Kind(), Call: call, Args: lineArgs(line), Inspection: effects.Inspect(call, lineArgs(line), effects.Place{})}
 }
 
 func mustParse(t testing.TB, text string) *config.Config {
@@ -33,7 +34,7 @@ func mustParse(t testing.TB, text string) *config.Config {
 
 func toolCall(via approval.Via, server, tool, args string) approval.Subject {
 	call := &approval.Call{Via: via, Upstream: server, Tool: tool}
-	return approval.Subject{Topic: "gate/x", Requester: approval.Agent("bot"), Kind: call.Kind(), Call: call, Args: payload.Object(args)}
+	return approval.Subject{Topic: "gate/x", Requester: approval.Agent("bot"), Kind: call.Kind(), Call: call, Args: payload.Object(args), Inspection: effects.Inspect(call, payload.Object(args), effects.Place{})}
 }
 
 func queued(topic, kind, content string) approval.Subject {

@@ -1,5 +1,5 @@
 // Package policy says what needs approval. [Policy.Judge] is the one home of a
-// call's effect, its bar and its clocks.
+// call's effect, its bar and its clocks. The package does no I/O.
 package policy
 
 import (
@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // Policy is the rules of one configuration. It is shared between goroutines,
@@ -55,7 +56,7 @@ type Rule struct {
 	When     *Condition
 }
 
-// Globs is a list of alternatives for [approval.Match].
+// Globs is a list of alternatives for [shell.Match].
 type Globs []string
 
 // Match reports whether text fits one of the globs. Nil matches anything.
@@ -63,7 +64,7 @@ func (g Globs) Match(text string) bool { return g == nil || matchAny(g, text) }
 
 func matchAny(globs []string, text string) bool {
 	for _, glob := range globs {
-		if approval.Match(glob, text) {
+		if shell.Match(glob, text) {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/store"
 )
@@ -36,8 +37,12 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 	}
 	item.Key = request.Call.RepeatKey(s.caller.Actor, request.Args)
 
+	subject := s.subject(request.Topic, terms, request.Args)
+	if subject.Inspection = request.Inspection; subject.Inspection == nil {
+		subject.Inspection = effects.Inspect(&request.Call, request.Args, effects.Place{})
+	}
 	return s.write(ctx, request.Topic, func(tx *store.Tx, answer *approval.Answer) error {
-		ruling, err := s.q.judge(tx, s.subject(request.Topic, terms, request.Args))
+		ruling, err := s.q.judge(tx, subject)
 		if err != nil {
 			return err
 		}
@@ -58,6 +63,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		case err != nil || answer.Item.Status != approval.Pending:
 			return err
 		case !denied:
+			answer.Item.Inspection = subject.Inspection
 			return useGrant(tx, &answer.Item, ruling)
 		}
 		return tx.Record(&answer.Item, approval.Event{Type: approval.EventDenied, Actor: approval.System, Note: cmp.Or(request.Deny, approval.Note(ruling.Reason))})
@@ -145,6 +151,7 @@ func (s *Session) Release(ctx context.Context, request approval.Release) (approv
 		if item.Call.Via == approval.ViaHook {
 			lease, item.DeliveredAt = approval.AgentLease, tx.Now()
 		}
+		item.Inspection = request.Inspection
 		answer.Released, err = s.spend(tx, item, basis.Drift(request.Basis), request.CallID, lease)
 		return err
 	})

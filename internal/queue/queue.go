@@ -9,6 +9,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -23,9 +24,10 @@ type Options struct {
 
 // Queue is safe for concurrent use. Callers reach it through [Queue.As].
 type Queue struct {
-	store  *store.Store
-	policy *config.Source
-	users  *auth.Directory
+	store    *store.Store
+	policy   *config.Source
+	users    *auth.Directory
+	settings config.Settings
 	// looking has an element for each waiter that is reading the store.
 	looking chan struct{}
 }
@@ -42,7 +44,7 @@ func Open(ctx context.Context, options Options) (_ *Queue, err error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{store: db, policy: rules, users: auth.NewDirectory(db, s.KeyFile), looking: make(chan struct{}, maxLooking)}
+	q := &Queue{store: db, policy: rules, settings: s, users: auth.NewDirectory(db, s.KeyFile), looking: make(chan struct{}, maxLooking)}
 	if s.AdminSecret != "" || s.Require2FA {
 		if err := q.users.Adopt(ctx, approval.LocalUser(config.Login(), false), s.AdminSecret, s.Require2FA); err != nil {
 			_ = db.Close()
@@ -60,6 +62,9 @@ func (q *Queue) Store() *store.Store { return q.store }
 
 // Policy returns the policy that the queue applies.
 func (q *Queue) Policy() *config.Source { return q.policy }
+
+// Settings returns those with which the queue was opened.
+func (q *Queue) Settings() config.Settings { return q.settings }
 
 // Users returns the store's users.
 func (q *Queue) Users() *auth.Directory { return q.users }
@@ -151,6 +156,9 @@ func (s *Session) write(ctx context.Context, topic approval.Topic, fn func(*stor
 // judge returns today's ruling on a subject, with the store's own requirements added.
 // It must run within [Session.write], which brings the policy up to date.
 func (q *Queue) judge(tx *store.Tx, subject approval.Subject) (approval.Ruling, error) {
+	if subject.Call != nil && subject.Inspection == nil {
+		subject.Inspection = effects.Inspect(subject.Call, subject.Args, effects.Place{})
+	}
 	return withStoreRequirements(tx, q.policy.Last().Judge(subject))
 }
 

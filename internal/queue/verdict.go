@@ -111,6 +111,7 @@ func (b *ballot) record(event approval.Event) error {
 // judgeEdit returns the edited content, and replaces the ruling with that on it.
 func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 	subject := b.item.Subject()
+	subject.Inspection = nil
 	var err error
 	if subject.Args, err = edit.Patched(b.item.Content); err != nil {
 		return "", err

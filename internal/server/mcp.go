@@ -26,7 +26,8 @@ func (s *Server) mountMCP() {
 	gated := func(caller approval.Caller) *queue.Session { return s.queue.As(caller).ForGateway() }
 	system := gated(approval.Caller{Actor: approval.System, Role: approval.RoleAdmin, Topics: approval.AllTopics()})
 	gateway := proxy.NewGateway(proxy.GatewayOptions{
-		Policy: s.queue.Policy(), Access: access(gated), System: system, Watch: system.Watch, Inbox: s.PublicURL(),
+		Policy: s.queue.Policy(), Settings: s.queue.Settings(),
+		Access: access(gated), System: system, Watch: system.Watch, Inbox: s.PublicURL(),
 	})
 	s.handle("/mcp/{upstream}", s.withCaller(gateway))
 	s.run(gateway.Run)

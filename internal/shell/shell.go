@@ -128,12 +128,7 @@ func join(words []Word) Word {
 	return joined
 }
 
-// Among reports whether word is in a list that is separated by spaces.
-func Among(word, list string) bool {
-	for entry := range strings.FieldsSeq(list) {
-		if entry == word {
-			return true
-		}
-	}
-	return false
+// StartsPrograms reports whether the inline code has a word with which languages start another program.
+func (c *Command) StartsPrograms() bool {
+	return ContainsAny(c.Code, "system", "subprocess", "exec", "spawn", "popen")
 }

@@ -7,17 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -25,49 +21,9 @@ import (
 // holds must pass.
 const maxEvent = 64 << 20
 
-// moment is when a host runs the hook. The zero value is the one at which a
-// failure must deny, so an event that cannot be read counts as that.
-type moment int
-
-const (
-	beforeTool moment = iota
-	afterTool
-	afterFailure
-	onPrompt
-	unrelated
-)
-
-// event is the union of what the hosts write to a hook's standard input.
-type event struct {
-	Name    string        `json:"hook_event_name"`
-	Folder  string        `json:"cwd"`
-	Prompt  string        `json:"prompt"`
-	Tool    string        `json:"tool_name"`
-	Input   payload.Value `json:"tool_input"`
-	CallID  string        `json:"tool_use_id"`
-	Session string        `json:"session_id"`
-	Agent   string        `json:"agent_id"`
-
-	Response payload.Value `json:"tool_response"`
-	Error    payload.Value `json:"error"`
-
-	ClaudeServer struct {
-		Name string `json:"name"`
-	} `json:"mcp_server"`
-	GeminiServer struct {
-		Name string `json:"server_name"`
-		Tool string `json:"tool_name"`
-	} `json:"mcp_context"`
-
-	CursorVersion payload.Value `json:"cursor_version"`
-	CursorRoots   []string      `json:"workspace_roots"`
-	CursorOutput  payload.Value `json:"tool_output"`
-	CursorError   payload.Value `json:"error_message"`
-}
-
 // readEvent returns as much of the event as it could read, even with an error,
 // so that a damaged or endless prompt event is still known not to be a tool call.
-func readEvent(ctx context.Context, from io.Reader) (e event, err error) {
+func readEvent(ctx context.Context, from io.Reader) (e hosts.Event, err error) {
 	var input received
 	size, readErr := within(ctx, time.NewTimer(readTime), "it did not end", func() (int64, error) {
 		return io.Copy(&input, io.LimitReader(from, maxEvent+1))
@@ -103,102 +59,8 @@ func (r *received) soFar() []byte {
 	return r.data.Bytes()
 }
 
-// kind returns the event's moment, and the format in which its host expects the reply.
-func (e *event) kind() (moment, format) {
-	switch e.Name {
-	case "PreToolUse":
-		return beforeTool, claudeFormat
-	case "PostToolUse":
-		return afterTool, claudeFormat
-	case "PostToolUseFailure":
-		return afterFailure, claudeFormat
-	case "UserPromptSubmit":
-		return onPrompt, claudeFormat
-	case "BeforeTool":
-		return beforeTool, geminiFormat
-	case "AfterTool":
-		return afterTool, geminiFormat
-	case "BeforeAgent":
-		return onPrompt, geminiFormat
-	case "preToolUse":
-		return beforeTool, cursorFormat
-	case "postToolUse":
-		return afterTool, cursorFormat
-	case "postToolUseFailure":
-		return afterFailure, cursorFormat
-	case "beforeSubmitPrompt":
-		return onPrompt, cursorFormat
-	case "", "beforeShellExecution", "beforeMCPExecution":
-		return beforeTool, unknownFormat
-	}
-	if e.Tool != "" {
-		return beforeTool, unknownFormat
-	}
-	return unrelated, unknownFormat
-}
-
-// sender returns the host that sent the event. Cursor also runs the hooks that
-// were installed for Claude Code, and both must see one and the same call.
-func (e *event) sender(installedFor string) string {
-	if _, format := e.kind(); format == cursorFormat || e.CursorVersion != "" {
-		return cursor
-	}
-	return installedFor
-}
-
-func (e *event) folder() (string, error) {
-	if e.Folder == "" && len(e.CursorRoots) > 0 {
-		return filepath.Abs(e.CursorRoots[0])
-	}
-	return filepath.Abs(e.Folder)
-}
-
-// call identifies the event's tool call.
-func (e *event) call(host, folder string) approval.Call {
-	call := approval.Call{Via: approval.ViaHook, Host: host, Folder: folder}
-	if call.Upstream, call.Tool = e.serverAndTool(); call.Upstream != "" {
-		return call
-	}
-	switch call.Tool {
-	case "Bash", "Shell", "PowerShell", "run_shell_command":
-		call.Shell = true
-	case "Monitor":
-		call.Shell = payload.Object(e.Input).Get("command") != ""
-	}
-	if host == cursor && call.Tool == "Bash" {
-		call.Tool = "Shell"
-	}
-	return call
-}
-
-// CallOf returns the call that the hook sees when a host names a tool so.
-func CallOf(host, tool, folder string) approval.Call { return (&event{Tool: tool}).call(host, folder) }
-
-// unnamedServer stands in where a host does not say whose MCP tool it calls.
-const unnamedServer = "mcp"
-
-func (e *event) serverAndTool() (server, tool string) {
-	if e.GeminiServer.Name != "" {
-		return e.GeminiServer.Name, cmp.Or(e.GeminiServer.Tool, e.Tool)
-	}
-	if tool, ok := strings.CutPrefix(e.Tool, "mcp__"+e.ClaudeServer.Name+"__"); ok && e.ClaudeServer.Name != "" {
-		return e.ClaudeServer.Name, tool
-	}
-	for _, separator := range []string{"__", "_"} {
-		if rest, ok := strings.CutPrefix(e.Tool, "mcp"+separator); ok {
-			if server, tool, ok := strings.Cut(rest, separator); ok {
-				return cmp.Or(e.ClaudeServer.Name, server, unnamedServer), tool
-			}
-		}
-	}
-	if tool, ok := strings.CutPrefix(e.Tool, "MCP:"); ok {
-		return unnamedServer, tool
-	}
-	return "", e.Tool
-}
-
 // arguments returns the call's arguments, which may be larger than an item's.
-func (e *event) arguments() (payload.Object, error) {
+func arguments(e *hosts.Event) (payload.Object, error) {
 	// Cursor sends the arguments of an MCP tool as a string.
 	text := payload.Field{Value: cmp.Or(e.Input, payload.Value(payload.Empty))}.Text()
 	value, err := payload.ParseValue(text, maxEvent)
@@ -211,21 +73,25 @@ func (e *event) arguments() (payload.Object, error) {
 	return payload.Object(value), nil
 }
 
-// DefaultTopic names the repository that holds folder, or else folder itself.
-func DefaultTopic(folder string) string {
-	root := folder
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			root = dir
-			break
-		}
+// resultLength bounds how much of a tool's output is kept with its item.
+const resultLength = 64 << 10
+
+// result returns what the tool gave, as shortened text if it cannot be kept as it is.
+func result(e *hosts.Event) payload.Value {
+	given := cmp.Or(e.Response, e.Error)
+	if value, err := payload.ParseValue(string(given), resultLength); err == nil || given == "" {
+		return value
 	}
-	name := strings.Map(func(r rune) rune {
-		if r == '*' || r == filepath.Separator || unicode.IsControl(r) {
-			return '_'
-		}
-		return r
-	}, filepath.Base(root))
-	topic, _ := payload.Shorten("project/"+name, approval.MaxTopic)
-	return topic
+	text, _ := payload.Shorten(payload.Field{Value: given}.Text(), resultLength)
+	return payload.String(text)
+}
+
+// attempt is equal for the hooks that a host runs for one call, which all get
+// the same answer. Some models number their calls from 0 in every chat and
+// subagent, so the id alone would release another's call too.
+func attempt(e *hosts.Event) string {
+	if e.CallID == "" || e.Session == "" {
+		return e.CallID
+	}
+	return payload.Digest("countersign/attempt/v1", e.Session, e.Agent, e.CallID)
 }

@@ -9,33 +9,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/install"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
-	"github.com/countersign/countersign/internal/connect"
+	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 )
-
-const (
-	codex  = "codex"
-	cursor = "cursor"
-)
-
-// Hosts lists the hosts whose events the hook reads.
-func Hosts() (names []string) {
-	for _, host := range install.All() {
-		if host.HearsHuman() {
-			names = append(names, host.Name)
-		}
-	}
-	return names
-}
 
 // The hook's own deadlines. Together, and unless gate.hold is set, they stay
 // under the shortest default time-out that a host documents: a minute.
@@ -48,11 +30,14 @@ const (
 
 // Options configures [Run].
 type Options struct {
-	// Host is one of [Hosts].
+	// Host is the name of the host for which the hook was installed.
 	Host string
-	// Topic defaults to the [DefaultTopic] of the event's folder.
+	// Topic defaults to the project's.
 	Topic    string
 	Settings config.Settings
+	// Open opens the queue under a configuration, which it loads if that is nil.
+	// The hook calls it at most once, and only when it needs the queue.
+	Open func(context.Context, *config.Source, approval.Caller) (gate.Queue, error)
 	// Broken is a fault in the flags or the settings. It is reported only once
 	// the event is known, because it must stop a tool but not a prompt.
 	Broken error
@@ -68,19 +53,21 @@ type Options struct {
 // goroutine that missed its deadline, so the process must then exit.
 func Run(ctx context.Context, o Options) int {
 	e, err := readEvent(ctx, o.Stdin)
-	if !slices.Contains(Hosts(), o.Host) {
-		err = fmt.Errorf("the hook takes one host, which is one of %s", strings.Join(Hosts(), ", "))
+	host := hosts.Named(o.Host)
+	if host.Hooks == nil {
+		err = fmt.Errorf("the hook takes one host, which is one of %s", strings.Join(hosts.Names(true), ", "))
 	}
-	r := &run{event: &e, host: e.sender(o.Host), settings: o.Settings, workTime: cmp.Or(o.workTime, workTime)}
-	r.deadline = time.NewTimer(r.workTime)
-	var answer reply
+	host.Receive(&e)
+	o.workTime = cmp.Or(o.workTime, workTime)
+	r := &run{Options: o, event: e, deadline: time.NewTimer(o.workTime)}
+	var reply hosts.Reply
 	if err = cmp.Or(o.Broken, err); err == nil {
-		answer, err = within(ctx, r.deadline, "the policy or the store did not answer", func() (reply, error) { return r.answer(ctx, o.Topic) })
+		reply, err = within(ctx, r.deadline, "the policy or the store did not answer", func() (hosts.Reply, error) { return r.answer(ctx) })
 	}
 	if err != nil {
-		answer = failure(&e, err)
+		reply = failure(&e, err)
 	}
-	return answer.write(&e, r.host, o.Stdout, o.Stderr)
+	return write(&e, reply, o.Stdout, o.Stderr)
 }
 
 // within returns what work does, or an error if it panics, is late or is interrupted.
@@ -110,77 +97,40 @@ func within[T any](ctx context.Context, deadline *time.Timer, late string, work 
 }
 
 // failure denies a tool call. At any other moment there is nothing to stop.
-func failure(e *event, err error) reply {
+func failure(e *hosts.Event, err error) hosts.Reply {
 	cause := payload.VisibleLines(err.Error())
-	if when, _ := e.kind(); when != beforeTool {
+	if e.Moment != hosts.BeforeTool {
 		text := "Countersign's hook failed, so do not count on any verdict or outcome being recorded: " + cause
-		return reply{pass: true, notice: text, message: text}
+		return hosts.Reply{Pass: true, Notice: text, Message: text}
 	}
-	return reply{message: "Countersign could not check this call, so it is denied: " + cause +
+	return hosts.Reply{Message: "Countersign could not check this call, so it is denied: " + cause +
 		"\nThe tool has not run. Tell the human; `countersign doctor` at their own terminal checks the installation."}
 }
 
-// run is the handling of one event.
-type run struct {
-	event    *event
-	host     string
-	settings config.Settings
-	workTime time.Duration
-	deadline *time.Timer
+// statusDeny, with a reason on standard error, is the one denial that every
+// host honours. Most other failures let the call run.
+const statusDeny = 2
 
-	topic  approval.Topic
-	caller approval.Caller
-	// call has only its host and folder on a prompt.
-	call approval.Call
-	// config is nil unless a call is judged.
-	config *config.Source
-	// backend is nil until something needs the store.
-	backend *connect.Backend
-}
-
-func (r *run) answer(ctx context.Context, topic string) (reply, error) {
-	folder, err := r.event.folder()
-	if err != nil {
-		return reply{}, fmt.Errorf("find the working folder: %w", err)
+// write gives the reply to the host and returns the exit status.
+func write(e *hosts.Event, reply hosts.Reply, stdout, stderr io.Writer) int {
+	var output any
+	var quietly bool
+	if e.Format != nil {
+		output, quietly = e.Format.Answer(e, reply)
 	}
-	if r.topic, err = approval.ParseTopic(cmp.Or(topic, DefaultTopic(folder))); err != nil {
-		return reply{}, err
-	}
-	// A typed verdict may be on an item of any topic.
-	r.caller, r.call = approval.LocalAgent(r.host, approval.AllTopics()), r.event.call(r.host, folder)
-	defer func() {
-		if r.backend != nil {
-			_ = r.backend.Close() // every change is already durable
+	if output != nil {
+		data, err := approval.Encode(output)
+		if err == nil {
+			_, err = fmt.Fprintf(stdout, "%s\n", data)
 		}
-	}()
-	switch when, format := r.event.kind(); {
-	case when == unrelated:
-		return noObjection(), nil
-	case format == unknownFormat:
-		return reply{}, fmt.Errorf("hook_event_name %.40q is not an event of this hook; install it with countersign setup", r.event.Name)
-	case when == beforeTool:
-		return r.beforeTool(ctx)
-	case when == onPrompt:
-		return r.onPrompt(ctx)
-	}
-	return r.afterTool(ctx)
-}
-
-// open returns the queue, and creates a local store if there is none.
-func (r *run) open(ctx context.Context) (_ approval.Queue, err error) {
-	if r.backend == nil {
-		if r.backend, err = connect.Open(ctx, r.settings, r.config); err != nil {
-			return nil, err
+		if err != nil && e.Moment == hosts.BeforeTool {
+			// Without the reply, the host would run the call as it came.
+			reply, quietly = failure(e, err), false
 		}
 	}
-	return r.backend.As(r.caller), nil
-}
-
-// storeMissing reports whether no store exists yet, and so no token does.
-func (r *run) storeMissing() bool {
-	if r.settings.Remote() || strings.Contains(r.settings.DB, "://") {
-		return false
+	if reply.Pass || quietly {
+		return 0
 	}
-	_, err := os.Stat(r.settings.DB)
-	return errors.Is(err, fs.ErrNotExist)
+	fmt.Fprintln(stderr, reply.Message)
+	return statusDeny
 }

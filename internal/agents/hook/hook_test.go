@@ -1,16 +1,19 @@
 package hook
 
 import (
+	"context"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/connect"
+	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/hosts"
 )
 
 const (
@@ -58,6 +61,10 @@ func TestAStoreThatNeverAnswersDenies(t *testing.T) {
 	var said strings.Builder
 	status := Run(t.Context(), Options{
 		Host: "claude", Settings: s, workTime: 300 * time.Millisecond,
+		Open: func(ctx context.Context, loaded *config.Source, _ approval.Caller) (gate.Queue, error) {
+			_, err := connect.Open(ctx, s, loaded)
+			return nil, err
+		},
 		Stdin: strings.NewReader(strings.Replace(toolEvent, `"ls"`, `"git push -f"`, 1)), Stdout: &said, Stderr: &said,
 	})
 	if status != statusDeny || !strings.Contains(said.String(), "did not answer in time") {
@@ -68,41 +75,12 @@ func TestAStoreThatNeverAnswersDenies(t *testing.T) {
 func TestAReplyThatCannotBeWrittenDenies(t *testing.T) {
 	_, closed := io.Pipe()
 	closed.Close()
-	for name, answer := range map[string]reply{"PreToolUse": {pass: true, input: `{"command":"ls"}`}, "BeforeTool": deny("held")} {
+	for name, answer := range map[string]hosts.Reply{"PreToolUse": {Pass: true, Input: `{"command":"ls"}`}, "BeforeTool": {Ruled: true, Message: "held"}} {
 		var reason strings.Builder
-		if status := answer.write(&event{Name: name}, "claude", closed, &reason); status != statusDeny || reason.Len() == 0 {
+		e := hosts.Event{Name: name}
+		hosts.Named("claude").Receive(&e)
+		if status := write(&e, answer, closed, &reason); status != statusDeny || reason.Len() == 0 {
 			t.Errorf("%s: status %d, reason %q", name, status, &reason)
-		}
-	}
-}
-
-func TestProjectTopic(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.MkdirAll(filepath.Join(dir, "shop", ".git"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for folder, want := range map[string]string{
-		"shop": "project/shop", "shop/api/v2": "project/shop", "가게": "project/가게", "a*b\nc": "project/a_b_c",
-		strings.Repeat("x", 250): "project/" + strings.Repeat("x", 191) + "…",
-	} {
-		if got := DefaultTopic(filepath.Join(dir, folder)); got != want {
-			t.Errorf("DefaultTopic(%q) = %q, want %q", folder, got, want)
-		}
-	}
-}
-
-func TestToolNames(t *testing.T) {
-	for text, want := range map[string]string{
-		`"tool_name":"Write"`:                                                                          "codex: Write",
-		`"tool_name":"mcp__my_mail__send__now"`:                                                        "my_mail: send__now",
-		`"tool_name":"mcp__a__b__send","mcp_server":{"name":"a__b"}`:                                   "a__b: send",
-		`"tool_name":"mcp__a_b__send","mcp_server":{"name":"a.b"}`:                                     "a.b: send",
-		`"tool_name":"mcp_my_mail_se...nd","mcp_context":{"server_name":"my_mail","tool_name":"send"}`: "my_mail: send",
-		`"tool_name":"MCP:send_email"`:                                                                 "mcp: send_email",
-	} {
-		e, err := readEvent(t.Context(), strings.NewReader("{"+text+"}"))
-		if call := e.call(codex, "/shop"); err != nil || call.Label() != want {
-			t.Errorf("%s gives %q, %v; want %q", text, call.Label(), err, want)
 		}
 	}
 }

@@ -17,20 +17,20 @@ const noteLife = 30 * 24 * time.Hour
 type note string
 
 func (r *run) note(key ...string) note {
-	name := payload.Digest("countersign/hook-note/v1", append([]string{r.host}, key...)...)
-	return note(filepath.Join(r.settings.Home, "hook", name))
+	name := payload.Digest("countersign/hook-note/v1", append([]string{r.event.Sender.Name}, key...)...)
+	return note(filepath.Join(r.Settings.Home, "hook", name))
 }
 
 // heldNote exists while the project may have calls that are open.
-func (r *run) heldNote() note { return r.note("held", string(r.topic)) }
+func (r *run) heldNote() note { return r.note("held", string(r.gate.Topic)) }
 
 // runningNote holds the token of a call that was let through. Where the host
 // gives no call id, the arguments stand in for one.
 func (r *run) runningNote(args payload.Object) note {
 	if r.event.CallID != "" {
-		return r.note("running", r.call.Tool, r.attempt())
+		return r.note("running", r.request.Call.Tool, r.request.Attempt)
 	}
-	return r.note("running", r.call.RepeatKey(r.caller.Actor, args))
+	return r.note("running", r.request.Call.RepeatKey(r.gate.Caller.Actor, args))
 }
 
 func (n note) read() (string, bool) {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/diagnosis"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/skills"
 )
@@ -18,11 +20,11 @@ import (
 // Checks returns the checks of every host that is set up, for the user or in
 // an absolute folder or one above it. Reviewing is taken to use s.
 func (m Machine) Checks(folder string, s config.Settings) (checks []diagnosis.Check) {
-	for _, host := range All() {
-		user := m.layout(host, "")
+	for _, host := range hosts.All() {
+		user := m.files(host, "")
 		for _, project := range levels(folder) {
 			at := m.site(host, project)
-			if at.files.servers != "" && (project == "" || at.files.hooks != user.hooks) {
+			if at.files.Servers != "" && (project == "" || at.files.Hooks != user.Hooks) {
 				checks = append(checks, (&inspection{site: at, folder: folder, settings: s}).checks()...)
 			}
 		}
@@ -31,7 +33,7 @@ func (m Machine) Checks(folder string, s config.Settings) (checks []diagnosis.Ch
 		return checks
 	}
 	return []diagnosis.Check{{Name: "hosts", Run: func(context.Context) []diagnosis.Finding {
-		return findings(diagnosis.Warn("Run `countersign setup HOST`, where HOST is one of "+strings.Join(Names(), ", ")+".", "no agent host is set up"))
+		return findings(diagnosis.Warn("Run `countersign setup HOST`, where HOST is one of "+strings.Join(hosts.Names(false), ", ")+".", "no agent host is set up"))
 	}}}
 }
 
@@ -51,7 +53,7 @@ func (in *inspection) checks() []diagnosis.Check {
 		return diagnosis.Check{Name: in.label(name), Run: func(context.Context) []diagnosis.Finding { return run() }}
 	}
 	if err := in.read(); err != nil {
-		if !mentions(in.files.servers, ServerName) && !mentions(in.files.hooks, ServerName) {
+		if !mentions(in.files.Servers, ServerName) && !mentions(in.files.Hooks, ServerName) {
 			return nil
 		}
 		return []diagnosis.Check{check("settings", func() []diagnosis.Finding { return findings(diagnosis.Fail("Correct the file.", "%v", err)) })}
@@ -60,31 +62,31 @@ func (in *inspection) checks() []diagnosis.Check {
 		return nil
 	}
 	checks := []diagnosis.Check{check("MCP", in.checkServers), check("secret", in.checkSecret)}
-	if in.host.hooks != nil {
+	if in.host.Hooks != nil {
 		checks = append(checks, check("hook", in.checkEvents), check("hook", in.checkSwitches), diagnosis.Check{Name: in.label("probe"), Run: in.probe})
 	}
-	if in.host.Name == "codex" {
-		checks = append(checks, check("trust", in.checkCodexTrust))
+	if in.host.Hooks != nil && in.host.Hooks.Trusts != nil {
+		checks = append(checks, check("trust", in.checkTrust))
 	}
-	if in.files.skills != "" {
+	if in.files.Skills != "" {
 		checks = append(checks, check("skills", in.checkSkills))
 	}
 	return checks
 }
 
 func (in *inspection) read() (err error) {
-	if in.serversDoc, err = readDocument(in.files.servers); err == nil && in.host.hooks != nil {
-		in.hooksDoc, err = readDocument(in.files.hooks)
+	if in.serversDoc, err = readDocument(in.files.Servers); err == nil && in.host.Hooks != nil {
+		in.hooksDoc, err = readDocument(in.files.Hooks)
 	}
 	return err
 }
 
 // installed is true of half an installation too, so that the other half is reported missing.
 func (in *inspection) installed() bool {
-	if in.isQueue(in.host.ownServer(in.serversDoc)) {
+	if in.isQueue(ownServer(in.host, in.serversDoc)) {
 		return true
 	}
-	return in.host.hooks != nil && slices.ContainsFunc(in.host.hooks.events(), func(event string) bool { return len(in.handlers(in.hooksDoc, event)) > 0 })
+	return in.host.Hooks != nil && slices.ContainsFunc(in.host.Hooks.Events, func(event hosts.EventName) bool { return len(in.handlers(in.hooksDoc, event.Name)) > 0 })
 }
 
 func mentions(file, word string) bool {
@@ -108,10 +110,10 @@ func (in *inspection) again() string {
 }
 
 func (in *inspection) checkServers() (found []diagnosis.Finding) {
-	if !in.isQueue(in.host.ownServer(in.serversDoc)) {
-		found = append(found, diagnosis.Fail(in.again(), "%s lacks the MCP server %q", in.files.servers, ServerName))
+	if !in.isQueue(ownServer(in.host, in.serversDoc)) {
+		found = append(found, diagnosis.Fail(in.again(), "%s lacks the MCP server %q", in.files.Servers, ServerName))
 	}
-	for _, e := range in.host.servers(in.serversDoc) {
+	for _, e := range serversIn(in.host, in.serversDoc) {
 		if in.isQueue(e) || in.isProxy(e) {
 			found = append(found, in.checkServer(e))
 		}
@@ -131,7 +133,7 @@ func (in *inspection) checkServer(e entry) diagnosis.Finding {
 	case err != nil:
 		return diagnosis.Fail(in.again(), "the server %q cannot start: %v", e.name, err)
 	case e.get("disabled") == "true" || e.get("enabled") == "false":
-		return diagnosis.Warn("Turn it on in "+in.files.servers+".", "the server %q is turned off", e.name)
+		return diagnosis.Warn("Turn it on in "+in.files.Servers+".", "the server %q is turned off", e.name)
 	case !in.machine.IsBinary(e.command):
 		return diagnosis.Warn(in.again(), "the server %q runs another copy of Countersign: %s", e.name, e.command)
 	case e.get("env") == "" && (theirs.URL != in.settings.URL || !theirs.Remote() && theirs.DB != in.settings.DB):
@@ -147,17 +149,17 @@ func (in *inspection) checkSkills() []diagnosis.Finding {
 	for _, skill := range skills.All() {
 		data, err := os.ReadFile(in.skillFile(skill))
 		if err != nil {
-			return findings(diagnosis.Warn(in.again(), "the skill %s is missing from %s", skill.Name, in.files.skills))
+			return findings(diagnosis.Warn(in.again(), "the skill %s is missing from %s", skill.Name, in.files.Skills))
 		}
 		if strings.ReplaceAll(string(data), "\r\n", "\n") != strings.ReplaceAll(skill.Text, "\r\n", "\n") {
-			return findings(diagnosis.Warn(in.again(), "the skill %s in %s is outdated or was edited", skill.Name, in.files.skills))
+			return findings(diagnosis.Warn(in.again(), "the skill %s in %s is outdated or was edited", skill.Name, in.files.Skills))
 		}
 	}
-	return findings(diagnosis.Pass("up to date in %s", in.files.skills))
+	return findings(diagnosis.Pass("up to date in %s", in.files.Skills))
 }
 
 func (in *inspection) checkSecret() (found []diagnosis.Finding) {
-	for _, file := range slices.Compact([]string{in.files.servers, in.files.hooks}) {
+	for _, file := range slices.Compact([]string{in.files.Servers, in.files.Hooks}) {
 		if mentions(file, "ADMIN_TOTP_SECRET") {
 			found = append(found, diagnosis.Fail("Take it out of the file. The store keeps the secret from its first use.",
 				"%s names ADMIN_TOTP_SECRET, so an agent could compute its own codes", file))
@@ -168,29 +170,29 @@ func (in *inspection) checkSecret() (found []diagnosis.Finding) {
 
 // checkEvents reads the hook's entries as the host would.
 func (in *inspection) checkEvents() (found []diagnosis.Finding) {
-	format := in.host.hooks
-	if problem := in.host.ignores(in.hooksDoc); problem != "" {
+	format := in.host.Hooks
+	if problem := ignores(in.host, in.hooksDoc); problem != "" {
 		found = append(found, diagnosis.Fail("Save the file as plain JSON.", "%s", problem))
 	}
-	for _, event := range format.events() {
-		if !slices.ContainsFunc(in.handlers(in.hooksDoc, event), handler.seesEveryTool) {
-			found = append(found, diagnosis.Fail(in.again(), "%s has no hook for every %s event", in.files.hooks, event))
+	for _, event := range format.Events {
+		if !slices.ContainsFunc(in.handlers(in.hooksDoc, event.Name), handler.seesEveryTool) {
+			found = append(found, diagnosis.Fail(in.again(), "%s has no hook for every %s event", in.files.Hooks, event.Name))
 		}
 	}
-	for _, h := range in.handlers(in.hooksDoc, format.before) {
+	for _, h := range in.handlers(in.hooksDoc, format.Events[0].Name) {
 		get := func(key string) payload.Value { return in.hooksDoc.get(h.at.to(key)) }
-		if flag := format.failClosed; flag.Key != "" && get(flag.Key) != flag.Value {
-			found = append(found, diagnosis.Fail(in.again(), "the %s hook lacks %q: %s, so a call runs if the hook fails", format.before, flag.Key, flag.Value))
+		if flag := format.FailClosed; flag.Key != "" && get(flag.Key) != flag.Value {
+			found = append(found, diagnosis.Fail(in.again(), "the %s hook lacks %q: %s, so a call runs if the hook fails", format.Events[0].Name, flag.Key, flag.Value))
 		}
 		if get("async") == "true" {
-			found = append(found, diagnosis.Fail(in.again(), `the %s hook has "async", so the host does not wait for its answer`, format.before))
+			found = append(found, diagnosis.Fail(in.again(), `the %s hook has "async", so the host does not wait for its answer`, format.Events[0].Name))
 		}
-		if number(get("timeout")) < number(format.timeout) {
-			found = append(found, diagnosis.Fail(in.again(), "the %s hook has a time-out under 24 hours, so the host may give up on a held call", format.before))
+		if number(get("timeout")) < number(format.Timeout) {
+			found = append(found, diagnosis.Fail(in.again(), "the %s hook has a time-out under 24 hours, so the host may give up on a held call", format.Events[0].Name))
 		}
 	}
 	if len(found) == 0 {
-		return findings(diagnosis.Pass("installed in %s", in.files.hooks))
+		return findings(diagnosis.Pass("installed in %s", in.files.Hooks))
 	}
 	return found
 }
@@ -216,21 +218,46 @@ func (in *inspection) checkSwitches() (found []diagnosis.Finding) {
 }
 
 func (in *inspection) switchedOff(d *document) (names []string) {
-	off := map[string]payload.Object{
-		"claude": `{"disableAllHooks":true,"allowManagedHooksOnly":true}`,
-		"codex":  `{"features.hooks":false,"features.codex_hooks":false}`,
-		"gemini": `{"hooksConfig.enabled":false}`,
-	}
-	for _, setting := range off[in.host.Name].Members() {
+	for _, setting := range in.host.Hooks.Off.Members() {
 		if d.get(strings.Split(setting.Key, ".")) == setting.Value {
 			names = append(names, setting.Key)
 		}
 	}
-	disabled := path{"hooksConfig", "disabled"}
-	for _, h := range in.handlers(in.hooksDoc, in.host.hooks.before) {
+	disabled := path(strings.Split(in.host.Hooks.DisabledList, "."))
+	for _, h := range in.handlers(in.hooksDoc, in.host.Hooks.Events[0].Name) {
 		if slices.Contains(textsOf(d.get(disabled)), cmp.Or(textOf(in.hooksDoc.get(h.at.to("name"))), h.command)) {
 			names = append(names, disabled.String())
 		}
 	}
 	return names
+}
+
+// checkTrust looks for hooks that the host skips until the user trusts them.
+func (in *inspection) checkTrust() []diagnosis.Finding {
+	settings, err := readDocument(in.machine.files(in.host, "").Servers)
+	if err != nil {
+		return findings(diagnosis.Fail("Correct the file.", "%v", err))
+	}
+	resolved, _ := filepath.EvalSymlinks(filepath.Dir(in.files.Hooks))
+	spellings := []string{in.files.Hooks, filepath.Join(resolved, filepath.Base(in.files.Hooks))}
+	var skipped []string
+	for _, event := range in.host.Hooks.Events {
+		for _, h := range in.handlers(in.hooksDoc, event.Name) {
+			trustedAs := func(file string) bool {
+				return in.host.Hooks.Trusts(payload.Object(settings.root), hosts.Installed{
+					File: file, Event: event.Name, Matcher: h.matcher,
+					Group: h.at.parent().parent().last(), Index: h.at.last(), Entry: payload.Object(in.hooksDoc.get(h.at)),
+				})
+			}
+			if !slices.ContainsFunc(spellings, trustedAs) {
+				skipped = append(skipped, event.Name)
+			}
+		}
+	}
+	name, _, _ := strings.Cut(in.host.Title, " ")
+	if len(skipped) > 0 {
+		return findings(diagnosis.Fail(in.host.Hooks.TrustStep,
+			"%s silently skips the hook for %s, which is not trusted as it now stands or is turned off", name, strings.Join(skipped, ", ")))
+	}
+	return findings(diagnosis.Pass("%s trusts the hooks", name))
 }

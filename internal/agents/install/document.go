@@ -89,23 +89,7 @@ func cutMark(text string) (mark, rest string) {
 }
 
 // get returns the value at a path, or "" if there is none.
-func (d *document) get(at path) payload.Value { return descend(d.root, at) }
-
-func descend(value payload.Value, at path) payload.Value {
-	for _, step := range at {
-		if value.IsObject() {
-			value = payload.Object(value).Get(step)
-			continue
-		}
-		elements := value.Elements()
-		i, err := strconv.Atoi(step)
-		if err != nil || i < 0 || i >= len(elements) {
-			return ""
-		}
-		value = elements[i]
-	}
-	return value
-}
+func (d *document) get(at path) payload.Value { return d.root.At(at...) }
 
 func textOf(value payload.Value) string {
 	text, _ := value.Text()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/hosts"
 )
 
 // fixture is a scratch home folder and a stand-in for the binary.
@@ -94,14 +95,8 @@ func (f *fixture) wantTree(want map[string]string) {
 
 func (f *fixture) settings() config.Settings { return config.In(f.defaultHome()) }
 
-func (f *fixture) host(name string) Host {
-	host, err := Find(name)
-	f.must(err)
-	return host
-}
-
 func (f *fixture) try(prepare func(Options) (*Plan, error), host string, options Options) (*Plan, error) {
-	if options.Host = f.host(host); options.Settings.Home == "" {
+	if options.Host = hosts.Named(host); options.Settings.Home == "" {
 		options.Settings = f.settings()
 	}
 	plan, err := prepare(options)

@@ -7,40 +7,19 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 )
 
-// hookFormat is how a host's settings describe hooks.
-type hookFormat struct {
-	before, prompt string
-	after          []string
-	// timeout is 24 hours in the host's unit. The hook keeps a shorter deadline of its own.
-	timeout payload.Value
-	// failClosed makes the host block a call when the hook fails. Gemini CLI has no such key.
-	failClosed payload.Member
-	// flat is set where an event lists handlers directly, with no groups around them.
-	flat bool
-	// powerShell is set where PowerShell runs the command on Windows.
-	powerShell bool
-	// refusesComments and refusesMark are set where the host is known to ignore
-	// a file with comments or trailing commas, or with a byte-order mark.
-	refusesComments, refusesMark bool
-	shellTool                    string
-}
-
 // ignores says why the host would pass over a file of hooks that setup can edit, or returns "".
-func (h Host) ignores(d *document) string {
+func ignores(h *hosts.Host, d *document) string {
 	switch {
-	case h.hooks.refusesMark && d.mark != "":
+	case h.Hooks.RefusesMark && d.mark != "":
 		return fmt.Sprintf("%s ignores %s, because it starts with a byte-order mark", h.Title, d.file)
-	case h.hooks.refusesComments && !jsontext.Value(d.text).IsValid(jsontext.AllowInvalidUTF8(true)):
+	case h.Hooks.RefusesComments && !jsontext.Value(d.text).IsValid(jsontext.AllowInvalidUTF8(true)):
 		return fmt.Sprintf("%s ignores %s, because it has comments or trailing commas", h.Title, d.file)
 	}
 	return ""
-}
-
-func (f *hookFormat) events() []string {
-	return slices.Concat([]string{f.before}, f.after, []string{f.prompt})
 }
 
 // handler is an installed hook of Countersign's.
@@ -58,22 +37,22 @@ func (h handler) seesEveryTool() bool {
 // handlers finds Countersign's hooks for one event.
 func (s site) handlers(d *document, event string) (found []handler) {
 	look := func(at path, entry, group payload.Value) {
-		command := textOf(descend(entry, path{"command"}))
+		command := textOf(entry.At("command"))
 		i := strings.LastIndex(command+" ", " hook "+s.host.Name+" ")
 		if i < 0 {
 			return
 		}
 		if program := unquote(command[:i]); s.looksOurs(program) {
-			found = append(found, handler{at, command, program, textOf(descend(group, path{"matcher"}))})
+			found = append(found, handler{at, command, program, textOf(group.At("matcher"))})
 		}
 	}
 	list := path{"hooks", event}
 	for i, group := range d.get(list).Elements() {
-		if s.host.hooks.flat {
+		if s.host.Hooks.Flat {
 			look(list.index(i), group, group)
 			continue
 		}
-		for j, entry := range descend(group, path{"hooks"}).Elements() {
+		for j, entry := range group.At("hooks").Elements() {
 			look(list.index(i).to("hooks").index(j), entry, group)
 		}
 	}
@@ -86,7 +65,7 @@ func (s site) hookCommand(program, envFile string) string {
 	for i, word := range words {
 		words[i] = quote(word, s.machine.OS)
 	}
-	if s.host.hooks.powerShell && words[0][0] == '"' {
+	if s.host.Hooks.PowerShell && words[0][0] == '"' {
 		words[0] = "& " + words[0]
 	}
 	return strings.Join(words, " ")
@@ -113,57 +92,57 @@ func unquote(word string) string {
 }
 
 func (in *installer) installHooks(d *document) {
-	format := in.host.hooks
-	if version := (path{"version"}); format.flat && d.get(version) == "" {
+	format := in.host.Hooks
+	if version := (path{"version"}); format.Flat && d.get(version) == "" {
 		in.create(d, version, "1")
 	}
 	in.ensure(d, path{"hooks"}, "{}")
-	for _, event := range format.events() {
+	for _, event := range format.Events {
 		members := in.handlerFor(event)
-		if found := in.handlers(d, event); len(found) == 1 && found[0].seesEveryTool() {
+		if found := in.handlers(d, event.Name); len(found) == 1 && found[0].seesEveryTool() {
 			for _, member := range members {
 				d.set(found[0].at.to(member.Key), member.Value)
 			}
 			d.remove(found[0].at.to("async"))
 			continue
 		}
-		in.removeHandlers(d, event)
+		in.removeHandlers(d, event.Name)
 		entry := string(payload.Build(members...))
 		switch {
-		case format.flat:
-		case event == format.prompt:
+		case format.Flat:
+		case event.Moment == hosts.OnPrompt:
 			entry = `{"hooks":[` + entry + `]}`
 		default:
 			entry = `{"matcher":"*","hooks":[` + entry + `]}`
 		}
-		in.ensure(d, path{"hooks", event}, "[]")
-		d.add(path{"hooks", event}, "", payload.Value(entry))
+		in.ensure(d, path{"hooks", event.Name}, "[]")
+		d.add(path{"hooks", event.Name}, "", payload.Value(entry))
 	}
-	if problem := in.host.ignores(d); problem != "" {
+	if problem := ignores(in.host, d); problem != "" {
 		in.note("Warning: %s. The hook is not in force until you correct that.", problem)
 	}
 }
 
 // handlerFor fails closed only before a tool: a broken hook must not also swallow the user's prompts.
-func (in *installer) handlerFor(event string) (members []payload.Member) {
-	format := in.host.hooks
-	if !format.flat {
+func (in *installer) handlerFor(event hosts.EventName) (members []payload.Member) {
+	format := in.host.Hooks
+	if !format.Flat {
 		members = append(members, payload.Member{Key: "type", Value: `"command"`})
 	}
 	members = append(members, payload.Member{Key: "command", Value: payload.String(in.hookCommand(in.machine.Binary, in.envFile))})
-	if event != format.before {
+	if event.Moment != hosts.BeforeTool {
 		return members
 	}
-	members = append(members, payload.Member{Key: "timeout", Value: format.timeout})
-	if format.failClosed.Key != "" {
-		members = append(members, format.failClosed)
+	members = append(members, payload.Member{Key: "timeout", Value: format.Timeout})
+	if format.FailClosed.Key != "" {
+		members = append(members, format.FailClosed)
 	}
 	return members
 }
 
 func (in *installer) removeHandlers(d *document, event string) {
 	for _, found := range slices.Backward(in.handlers(d, event)) {
-		if list := found.at.parent(); !in.host.hooks.flat && len(d.get(list).Elements()) == 1 {
+		if list := found.at.parent(); !in.host.Hooks.Flat && len(d.get(list).Elements()) == 1 {
 			d.remove(list.parent())
 		} else {
 			d.remove(found.at)
@@ -172,9 +151,9 @@ func (in *installer) removeHandlers(d *document, event string) {
 }
 
 func (in *installer) removeHooks(d *document) {
-	for _, event := range in.host.hooks.events() {
-		in.removeHandlers(d, event)
-		in.prune(d, path{"hooks", event})
+	for _, event := range in.host.Hooks.Events {
+		in.removeHandlers(d, event.Name)
+		in.prune(d, path{"hooks", event.Name})
 	}
 	in.prune(d, path{"hooks"})
 	if version := (path{"version"}); in.created(d, version) && d.get(path{"hooks"}) == "" {

@@ -30,7 +30,7 @@ const (
 
 // probe runs the installed command. The lines that it presents are judged and never run.
 func (in *inspection) probe(ctx context.Context) (found []diagnosis.Finding) {
-	for _, h := range in.handlers(in.hooksDoc, in.host.hooks.before) {
+	for _, h := range in.handlers(in.hooksDoc, in.host.Hooks.Events[0].Name) {
 		found = append(found, in.probeHandler(ctx, h))
 	}
 	return found
@@ -44,7 +44,7 @@ func (in *inspection) probeHandler(ctx context.Context, h handler) diagnosis.Fin
 	}
 	// A project's settings come with the checkout, and looking at one must not run its code.
 	if in.project != "" && (!asSetupWrites || !in.machine.IsBinary(h.program)) {
-		return diagnosis.Fail(in.again(), "the hook in %s is not this program's, so it was not tried: %s", in.files.hooks, h.command)
+		return diagnosis.Fail(in.again(), "the hook in %s is not this program's, so it was not tried: %s", in.files.Hooks, h.command)
 	}
 	if answer := in.present(ctx, h, ProbeLine); !answer.denies || !strings.Contains(answer.reason, ProbeAnswer) {
 		return diagnosis.Fail("Correct what it names. "+in.again(), "the hook did not answer the probe as it should: %s", answer)
@@ -76,7 +76,7 @@ func (in *inspection) present(ctx context.Context, h handler, line string) answe
 	defer cancel()
 	id := "doctor-" + rand.Text()
 	event := approval.MustEncode(map[string]any{
-		"hook_event_name": in.host.hooks.before, "tool_name": in.host.hooks.shellTool, "tool_input": map[string]string{"command": line},
+		"hook_event_name": in.host.Hooks.Events[0].Name, "tool_name": in.host.Hooks.ShellTools[0], "tool_input": map[string]string{"command": line},
 		"cwd": in.folder, "session_id": id, "tool_use_id": id,
 	})
 	var stdout, stderr bytes.Buffer
@@ -104,17 +104,11 @@ func (in *inspection) shell(ctx context.Context, line string) *exec.Cmd {
 
 // readReply takes only the host's own format: a denial in another's lets the call run.
 func (in *inspection) readReply(text string) answer {
-	decision, reason := path{"hookSpecificOutput", "permissionDecision"}, path{"hookSpecificOutput", "permissionDecisionReason"}
-	switch in.host.Name {
-	case "gemini":
-		decision, reason = path{"decision"}, path{"reason"}
-	case "cursor":
-		decision, reason = path{"permission"}, path{"agent_message"}
-	}
-	verdict := textOf(descend(payload.Value(text), decision))
+	hooks := in.host.Hooks
+	verdict := textOf(payload.Value(text).At(hooks.DecisionAt...))
 	return answer{
 		denies: verdict == "deny",
-		passes: text == "" || text == "{}" || in.host.Name == "cursor" && verdict == "allow",
-		reason: cmp.Or(textOf(descend(payload.Value(text), reason)), text),
+		passes: text == "" || text == "{}" || hooks.SaysAllow && verdict == "allow",
+		reason: cmp.Or(textOf(payload.Value(text).At(hooks.ReasonAt...)), text),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -21,14 +22,14 @@ type entry struct {
 }
 
 func entryOf(at path, value payload.Value) entry {
-	return entry{at: at, name: at.last(), value: value, command: textOf(descend(value, path{"command"})), args: textsOf(descend(value, path{"args"}))}
+	return entry{at: at, name: at.last(), value: value, command: textOf(value.At("command")), args: textsOf(value.At("args"))}
 }
 
 // servers lists the MCP servers in one of the host's files.
-func (h Host) servers(d *document) (entries []entry) {
+func serversIn(h *hosts.Host, d *document) (entries []entry) {
 	collect := func(at path, holder payload.Value, folder string) {
-		for _, member := range payload.Object(descend(holder, path{h.serversKey})).Members() {
-			e := entryOf(at.to(h.serversKey, member.Key), member.Value)
+		for _, member := range payload.Object(holder.At(h.ServersKey)).Members() {
+			e := entryOf(at.to(h.ServersKey, member.Key), member.Value)
 			e.folder = folder
 			entries = append(entries, e)
 		}
@@ -41,12 +42,12 @@ func (h Host) servers(d *document) (entries []entry) {
 }
 
 // ownServer returns the entry under [ServerName]. Its value is empty if there is none.
-func (h Host) ownServer(d *document) entry {
-	at := path{h.serversKey, ServerName}
+func ownServer(h *hosts.Host, d *document) entry {
+	at := path{h.ServersKey, ServerName}
 	return entryOf(at, d.get(at))
 }
 
-func (e entry) get(key string) payload.Value { return descend(e.value, path{key}) }
+func (e entry) get(key string) payload.Value { return e.value.At(key) }
 
 func (e entry) runs(subcommand string) bool { return len(e.args) > 0 && e.args[0] == subcommand }
 
@@ -86,7 +87,7 @@ func (s site) isQueue(e entry) bool { return s.looksOurs(e.command) && e.runs("m
 func (s site) isProxy(e entry) bool { return s.looksOurs(e.command) && e.runs("proxy") }
 
 func (in *installer) installServer(d *document) error {
-	old := in.host.ownServer(d)
+	old := ownServer(in.host, d)
 	switch at := old.at; {
 	case old.value == "":
 		in.ensure(d, at.parent(), "{}")
@@ -94,7 +95,7 @@ func (in *installer) installServer(d *document) error {
 			payload.Member{Key: "command", Value: payload.String(in.machine.Binary)},
 			payload.Member{Key: "args", Value: listOf(withFlag([]string{"mcp"}, envFileFlag, in.envFile)...)},
 		)
-		d.set(at, payload.Value(value.Patch(in.host.serverExtras)))
+		d.set(at, payload.Value(value.Patch(in.host.ServerExtras)))
 	case in.isQueue(old):
 		d.set(at.to("command"), payload.String(in.machine.Binary))
 		d.set(at.to("args"), listOf(withFlag(old.args, envFileFlag, in.envFile)...))
@@ -107,7 +108,7 @@ func (in *installer) installServer(d *document) error {
 // installProxies wraps the named servers and brings those that setup wrapped before up to date.
 func (in *installer) installProxies(d *document) error {
 	for _, name := range in.Wrap {
-		named := slices.DeleteFunc(in.host.servers(d), func(e entry) bool { return e.name != name })
+		named := slices.DeleteFunc(serversIn(in.host, d), func(e entry) bool { return e.name != name })
 		if len(named) == 0 {
 			return in.unknownServer(d, name)
 		}
@@ -117,7 +118,7 @@ func (in *installer) installProxies(d *document) error {
 			}
 		}
 	}
-	for _, e := range in.host.servers(d) {
+	for _, e := range serversIn(in.host, d) {
 		if in.wrappedBySetup(e) {
 			in.refresh(d, e)
 		}
@@ -156,7 +157,7 @@ func (in *installer) wrap(d *document, e entry) error {
 
 func (in *installer) unknownServer(d *document, name string) error {
 	var names []string
-	for _, e := range in.host.servers(d) {
+	for _, e := range serversIn(in.host, d) {
 		if e.name != ServerName {
 			names = append(names, e.name)
 		}
@@ -232,7 +233,7 @@ func (in *installer) unwrap(d *document, e entry) {
 }
 
 func (in *installer) removeServers(d *document) {
-	for _, e := range in.host.servers(d) {
+	for _, e := range serversIn(in.host, d) {
 		switch {
 		case e.name == ServerName && e.folder == "" && in.isQueue(e):
 			d.remove(e.at)
@@ -240,10 +241,10 @@ func (in *installer) removeServers(d *document) {
 			in.unwrap(d, e)
 		}
 	}
-	for _, e := range in.host.servers(d) {
+	for _, e := range serversIn(in.host, d) {
 		if in.isProxy(e) {
 			in.note("The server %q stays behind the proxy: there is no record that setup wrapped it here. Edit %s to change that.", e.name, d.file)
 		}
 	}
-	in.prune(d, path{in.host.serversKey})
+	in.prune(d, path{in.host.ServersKey})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/skills"
 )
 
@@ -27,7 +28,7 @@ var ErrProofNeeded = errors.New("choose how calls are approved: --proof totp (a 
 
 // Options say what to install or remove.
 type Options struct {
-	Host Host
+	Host *hosts.Host
 	// Project is the absolute folder of a project. Empty selects the user's own files.
 	Project string
 	// Settings are what the hook and the servers are to use. If they are the
@@ -44,14 +45,14 @@ type Options struct {
 // site is one host at one level: the user's or a project's.
 type site struct {
 	machine      Machine
-	host         Host
+	host         *hosts.Host
 	project      string
-	files        layout
+	files        hosts.Files
 	formerBinary string
 }
 
-func (m Machine) site(h Host, project string) site {
-	return site{machine: m, host: h, project: project, files: m.layout(h, project)}
+func (m Machine) site(h *hosts.Host, project string) site {
+	return site{machine: m, host: h, project: project, files: m.files(h, project)}
 }
 
 func (m Machine) defaultHome() string { return filepath.Join(m.Home, config.DefaultFolder) }
@@ -66,11 +67,11 @@ func (s site) looksOurs(program string) bool {
 
 // queueEntry returns the entry of Countersign's own server, if one can be read.
 func (s site) queueEntry() (entry, bool) {
-	d, err := readDocument(s.files.servers)
+	d, err := readDocument(s.files.Servers)
 	if err != nil {
 		return entry{}, false
 	}
-	e := s.host.ownServer(d)
+	e := ownServer(s.host, d)
 	return e, s.isQueue(e)
 }
 
@@ -98,9 +99,9 @@ func (m Machine) Remove(options Options) (*Plan, error) {
 func (m Machine) planned(options Options, work func(*installer, *Change) error) (*Plan, error) {
 	in := &installer{site: m.site(options.Host, options.Project), Options: options}
 	switch {
-	case in.files.servers == "":
+	case in.files.Servers == "":
 		return nil, fmt.Errorf("%s has no settings for one project; leave out --project", in.host.Title)
-	case in.project != "" && in.files.hooks == m.layout(in.host, "").hooks:
+	case in.project != "" && in.files.Hooks == m.files(in.host, "").Hooks:
 		return nil, errors.New("this folder holds the user's own settings; change to a project's folder or leave out --project")
 	}
 	if err := in.keepSettings(); err != nil {
@@ -137,7 +138,7 @@ func (in *installer) defaultSettings() bool {
 
 func (in *installer) install(receipt *Change) error {
 	steps := []func() error{in.checkOptions, in.installSettings, in.installMCP, in.installSkills}
-	if in.host.hooks != nil {
+	if in.host.Hooks != nil {
 		steps = append(steps, func() error { return in.editHooks(in.installHooks) })
 	}
 	if in.Away {
@@ -165,7 +166,7 @@ func (in *installer) checkOptions() error {
 		return errors.New("the server sets the clocks; set gate.expires and gate.run_within in its config.yaml and leave out --away")
 	case in.Settings.Remote() && in.Proof != "":
 		return errors.New("the server sets the least proof; set it in its config.yaml and leave out --proof")
-	case in.Proof != "" && in.host.HearsHuman():
+	case in.Proof != "" && in.host.Hooks != nil:
 		return fmt.Errorf("%s passes on the approvals that you type, so it needs no --proof; to raise the bar, set gate.proof in config.yaml", in.host.Title)
 	case in.Proof != "" && in.Proof != approval.ProofChat && in.Proof != approval.ProofTOTP:
 		return errors.New("--proof must be totp or chat")
@@ -190,17 +191,17 @@ func (in *installer) installSettings() error {
 }
 
 func (in *installer) installMCP() error {
-	return in.edit(in.files.servers, "MCP servers", func(d *document) error {
+	return in.edit(in.files.Servers, "MCP servers", func(d *document) error {
 		if err := in.installServer(d); err != nil {
 			return err
 		}
-		if in.Proof == "" && !in.host.HearsHuman() && !in.Settings.Remote() {
+		if in.Proof == "" && in.host.Hooks == nil && !in.Settings.Remote() {
 			in.Proof = in.receipt.Proof
 		}
 		if err := in.installProxies(d); err != nil {
 			return err
 		}
-		if in.Proof == "" && !in.host.HearsHuman() && !in.Settings.Remote() && len(in.Wrap) > 0 {
+		if in.Proof == "" && in.host.Hooks == nil && !in.Settings.Remote() && len(in.Wrap) > 0 {
 			return ErrProofNeeded
 		}
 		in.receipt.Proof = in.Proof
@@ -209,7 +210,7 @@ func (in *installer) installMCP() error {
 }
 
 func (in *installer) editHooks(change func(*document)) error {
-	return in.edit(in.files.hooks, "hooks", func(d *document) error {
+	return in.edit(in.files.Hooks, "hooks", func(d *document) error {
 		change(d)
 		return nil
 	})
@@ -220,7 +221,7 @@ func (in *installer) installSkills() error {
 }
 
 func (in *installer) eachSkill(change func(*Change, skills.Skill)) error {
-	if in.files.skills == "" {
+	if in.files.Skills == "" {
 		return nil
 	}
 	for _, skill := range skills.All() {
@@ -235,21 +236,21 @@ func (in *installer) eachSkill(change func(*Change, skills.Skill)) error {
 }
 
 func (s site) skillFile(skill skills.Skill) string {
-	return filepath.Join(s.files.skills, skill.Name, "SKILL.md")
+	return filepath.Join(s.files.Skills, skill.Name, "SKILL.md")
 }
 
 func (in *installer) advise() {
 	if in.Settings.Remote() {
 		in.note("%s uses the server at %s.", in.host.Title, in.Settings.URL)
 	}
-	if in.host.Name == "codex" {
-		in.note("Codex skips a new or changed hook without a word. " + codexTrustStep)
+	if hooks := in.host.Hooks; hooks != nil && hooks.Trusts != nil {
+		in.note("%s skips a new or changed hook without a word. %s", in.host.Title, hooks.TrustStep)
 	}
 	if in.project != "" {
 		in.note("The project's files name this machine's path to Countersign. Whoever checks them out runs `countersign setup %s --project` for theirs.", in.host.Name)
 	}
 	switch {
-	case in.host.hooks == nil && len(in.receipt.Wrapped) == 0:
+	case in.host.Hooks == nil && len(in.receipt.Wrapped) == 0:
 		in.note("%s gets no hook, so nothing is stopped until you put a server behind the proxy with --wrap NAME.", in.host.Title)
 	case in.Proof == approval.ProofTOTP:
 		in.note("Calls to the wrapped servers need a one-time code. If you have no authenticator set up yet, run `countersign user totp admin`.")
@@ -262,7 +263,7 @@ func (in *installer) advise() {
 func (in *installer) remove(receipt *Change) error {
 	in.removing = true
 	steps := []func() error{in.removeMCP, in.removeSkills, in.removeSettings}
-	if in.host.hooks != nil {
+	if in.host.Hooks != nil {
 		steps = append(steps, func() error { return in.editHooks(in.removeHooks) })
 	}
 	if len(in.receipt.Clocks) > 0 {
@@ -281,7 +282,7 @@ func (in *installer) remove(receipt *Change) error {
 }
 
 func (in *installer) removeMCP() error {
-	return in.edit(in.files.servers, "MCP servers", func(d *document) error {
+	return in.edit(in.files.Servers, "MCP servers", func(d *document) error {
 		in.removeServers(d)
 		return nil
 	})
@@ -299,8 +300,8 @@ func (in *installer) removeSettings() error {
 
 // removeSkills leaves them for another host that is set up and reads the same folder.
 func (in *installer) removeSkills() error {
-	for _, host := range All() {
-		if other := in.machine.site(host, in.project); host.Name != in.host.Name && other.files.skills == in.files.skills {
+	for _, host := range hosts.All() {
+		if other := in.machine.site(host, in.project); host.Name != in.host.Name && other.files.Skills == in.files.Skills {
 			if _, installed := other.queueEntry(); installed {
 				return nil
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/hosts"
 )
 
 func TestEachHostGetsItsOwnFormat(t *testing.T) {
@@ -288,7 +289,7 @@ func TestMovedBinaryReplacesTheOld(t *testing.T) {
 	}
 	d, err := readDocument(f.path(".claude/settings.json"))
 	f.must(err)
-	handlers := f.site(f.host("claude"), "").handlers(d, "PreToolUse")
+	handlers := f.site(hosts.Named("claude"), "").handlers(d, "PreToolUse")
 	if len(handlers) != 1 || handlers[0].program != f.Binary {
 		t.Fatalf("got %+v", handlers)
 	}
@@ -302,9 +303,9 @@ func TestWindowsCommands(t *testing.T) {
 	f := newFixture(t, nil)
 	f.OS = "windows"
 	const spaced = `C:\Program Files\countersign.exe`
-	f.want(f.site(f.host("claude"), "").hookCommand(`C:\go\countersign.exe`, ""), `C:/go/countersign.exe hook claude`)
-	f.want(f.site(f.host("claude"), "").hookCommand(spaced, ""), `"C:/Program Files/countersign.exe" hook claude`)
-	f.want(f.site(f.host("gemini"), "").hookCommand(spaced, ""), `& "C:/Program Files/countersign.exe" hook gemini`)
+	f.want(f.site(hosts.Named("claude"), "").hookCommand(`C:\go\countersign.exe`, ""), `C:/go/countersign.exe hook claude`)
+	f.want(f.site(hosts.Named("claude"), "").hookCommand(spaced, ""), `"C:/Program Files/countersign.exe" hook claude`)
+	f.want(f.site(hosts.Named("gemini"), "").hookCommand(spaced, ""), `& "C:/Program Files/countersign.exe" hook gemini`)
 }
 
 func TestKeepsLinksAndPermissions(t *testing.T) {
@@ -329,7 +330,7 @@ func TestApplyChangesNoFileUnlessItCanChangeAll(t *testing.T) {
 		"broken link":    func(f *fixture) { f.must(os.Symlink("gone/file", f.path(".claude/settings.json"))) },
 	} {
 		f := newFixture(t, map[string]string{".claude.json": "{}", ".claude/other": ""})
-		plan, err := f.Install(Options{Host: f.host("claude"), Settings: f.settings()})
+		plan, err := f.Install(Options{Host: hosts.Named("claude"), Settings: f.settings()})
 		f.must(err)
 		interfere(f)
 		if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), "no file was changed") {

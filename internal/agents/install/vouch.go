@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -16,10 +17,10 @@ import (
 // entry that could be meant, at every level, must run this very binary, and
 // every file must be readable. A project's entry comes with the checkout, so it
 // must also leave the store, the policy and the proof as s has them.
-func (m Machine) Vouches(h Host, folder, name string, s config.Settings) (ours bool) {
-	userFile := m.layout(h, "").servers
+func (m Machine) Vouches(h *hosts.Host, folder, name string, s config.Settings) (ours bool) {
+	userFile := m.files(h, "").Servers
 	for _, project := range levels(folder) {
-		file := m.layout(h, project).servers
+		file := m.files(h, project).Servers
 		if file == "" || project != "" && file == userFile {
 			continue
 		}
@@ -27,7 +28,7 @@ func (m Machine) Vouches(h Host, folder, name string, s config.Settings) (ours b
 		if err != nil {
 			return false
 		}
-		for _, e := range h.servers(d) {
+		for _, e := range serversIn(h, d) {
 			switch {
 			case toolPrefix(e.name) != toolPrefix(name):
 			case project != "" && e.redirects(s):

@@ -3,6 +3,8 @@ package install
 import (
 	"slices"
 	"testing"
+
+	"github.com/countersign/countersign/internal/hosts"
 )
 
 func TestServerIsBelievedOnlyIfItIsThisProgram(t *testing.T) {
@@ -47,7 +49,7 @@ func TestServerIsBelievedOnlyIfItIsThisProgram(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, c.files)
 			f.program(f.path("p/countersign"), "")
-			if got := f.Vouches(f.host("claude"), f.path("p/src"), "my_db", f.settings()); got != c.want {
+			if got := f.Vouches(hosts.Named("claude"), f.path("p/src"), "my_db", f.settings()); got != c.want {
 				t.Errorf("got %t, want %t", got, c.want)
 			}
 		})
@@ -64,7 +66,7 @@ func TestSettingsFilesCoverEveryLevel(t *testing.T) {
 		"gemini": {".gemini/settings.json", "p/.gemini/settings.json"},
 		"cursor": {".cursor/hooks.json", "p/.cursor/mcp.json"},
 	} {
-		files := f.SettingsFiles(f.host(host), f.path("p/src"))
+		files := f.SettingsFiles(hosts.Named(host), f.path("p/src"))
 		for _, name := range names {
 			if !slices.Contains(files, f.path(name)) {
 				t.Errorf("%s: %s is not in %v", host, name, files)

@@ -47,9 +47,9 @@ func execute(ctx context.Context, c *call, dialogs *gate.Dialogs) (*mcp.CallTool
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
-	g := gate.Gate{Queue: c.queue, Via: approval.ViaHook, Ways: gate.Ways{Tool: true, Phrase: true, Server: c.caller.Authenticated}}
+	g := gate.Gate{Queue: gate.Using(c.queue), Via: approval.ViaHook, Channels: gate.Channels{Tool: true, Phrase: true, Server: c.caller.Authenticated}}
 	if showsForms(c.request.ClientCapabilities()) {
-		g.Ways.Dialogs = dialogs
+		g.Channels.Dialogs = dialogs
 	}
 	if result, ok := c.request.Params.InputResponses[formKey].(*mcp.ElicitResult); ok {
 		request.Reply = &gate.Reply{State: c.request.Params.RequestState, Result: payload.Object(approval.MustEncode(result))}

@@ -8,7 +8,6 @@ import (
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/payload"
 )
@@ -36,7 +35,7 @@ func (r *relay) callTool(ctx context.Context, req *request) rpc.Message {
 		req.Params = req.Params.With("arguments", rpc.JSON(args)) // what is judged is what is sent
 	}
 	reply, err := upstream.Use(ctx, r.link, func(session *upstream.Session) (rpc.Message, error) {
-		return r.judge(ctx, session, req, name, args)
+		return r.admit(ctx, session, req, name, args)
 	})
 	if errors.Is(err, upstream.ErrNotSent) {
 		return r.stop(req, gate.Refused(r.unavailable(err)))
@@ -48,7 +47,7 @@ func (r *relay) callTool(ctx context.Context, req *request) rpc.Message {
 func readCall(params rpc.JSON) (name string, arguments rpc.JSON, err error) {
 	seen := map[string]bool{}
 	for key, value := range params.Members() {
-		folded := fold(key)
+		folded := payload.FoldKey(key)
 		if seen[folded] || folded != key && (folded == "name" || folded == "arguments") {
 			return "", "", approval.Refuse(approval.InvalidArgument, "params has the key %.40q twice or in the wrong letter case; send name and arguments once each", key)
 		}
@@ -79,28 +78,8 @@ func readArguments(arguments rpc.JSON) (payload.Object, error) {
 	return args, nil
 }
 
-func fold(key string) string { return strings.ToLower(strings.ToUpper(key)) }
-
-// hasTwinKeys reports whether an object anywhere in value has keys that differ
-// only in case. Policy would read one of them, and some upstreams the other.
-func hasTwinKeys(value rpc.JSON) bool {
-	seen := map[string]bool{}
-	for key, member := range value.Members() {
-		if seen[fold(key)] || hasTwinKeys(member) {
-			return true
-		}
-		seen[fold(key)] = true
-	}
-	for _, element := range value.Elements() {
-		if hasTwinKeys(element) {
-			return true
-		}
-	}
-	return false
-}
-
-// judge passes a call on if policy allows it, and otherwise holds it.
-func (r *relay) judge(ctx context.Context, session *upstream.Session, req *request, name string, args payload.Object) (rpc.Message, error) {
+// admit hands a call to the gate, and forwards it if it passes.
+func (r *relay) admit(ctx context.Context, session *upstream.Session, req *request, name string, args payload.Object) (rpc.Message, error) {
 	tool, err := session.Tool(ctx, name)
 	if err != nil {
 		return rpc.Message{}, err
@@ -110,60 +89,66 @@ func (r *relay) judge(ctx context.Context, session *upstream.Session, req *reque
 			return mismatch(header), nil
 		}
 	}
-	call := approval.Call{Via: r.gate.Via, Upstream: r.Name, Tool: name, Folder: r.gate.Folder, Target: r.gate.Target}
-	rules := r.policy.Current()
-	call.ReadOnly = tool.ReadOnly && !rules.Upstreams[r.Name].IgnoreAnnotations
-	ruling := rules.Judge(approval.Subject{
-		Topic: r.Topic, Requester: req.caller.Actor, Kind: call.Kind(), Call: &call, Args: args,
-		Origin: approval.Origin{Authenticated: req.caller.Authenticated, Proof: r.proof},
-	})
-	if ruling.Effect == approval.Allow && !hasTwinKeys(rpc.JSON(args)) {
-		return r.forward(ctx, session, req, tool.InputSchema)
+	g := r.gateFor(req)
+	var unreachable error
+	g.Adapter.Define = func(ctx context.Context, name string) (approval.Basis, error) {
+		// The basis must be what the upstream says now, not what it said a while ago.
+		tool, unreachable = session.FreshTool(ctx, name)
+		return definition(tool), unreachable
 	}
-	// The basis must be what the upstream says now, not what it said a while ago.
-	if tool, err = session.FreshTool(ctx, name); err != nil {
-		return rpc.Message{}, err
+	request := gate.Request{Args: args, Call: approval.Call{
+		Via: g.Via, Upstream: g.Upstream, Tool: name, Folder: g.Folder, Target: g.Target, ReadOnly: tool.ReadOnly,
+	}}
+	if !req.wantsTask() {
+		request.MaxWait = g.Config.Gate.Hold
 	}
-	hold := approval.HoldRequest{Topic: r.Topic, Call: call, Args: args, Proof: r.proof}
-	if ruling.Effect == approval.Deny {
-		hold.Deny = approval.Note(ruling.Reason)
-	} else if hold.Basis, err = basis(ctx, tool, call, args, ruling.Pin); err != nil {
-		return r.stop(req, gate.Refused(err)), nil
+	step := g.Admit(ctx, request)
+	switch {
+	case unreachable != nil:
+		return rpc.Message{}, unreachable
+	case step.Next != gate.Run:
+		return r.follow(ctx, req, g, step), nil
 	}
-	g, err := r.gateFor(ctx, req)
-	if err != nil {
-		return r.stop(req, gate.Refused(err)), nil
-	}
-	if req.Params.Get("task") != "" {
-		return r.stop(req, g.Hold(ctx, hold, 0)), nil
-	}
-	return r.follow(ctx, req, g, g.Hold(ctx, hold, rules.Gate.Hold)), nil
+	reply, err := r.forward(ctx, session, req, tool.InputSchema)
+	_, _ = g.Finish(ctx, request, approval.Report{Outcome: passedOutcome(reply, err)}) // the client has its answer either way
+	return reply, err
 }
 
-// basis is what a call depends on. It is taken when the call is held, and
-// again just before it is released.
-func basis(ctx context.Context, tool upstream.Tool, call approval.Call, args payload.Object, pinned []string) (approval.Basis, error) {
-	// What is left out is display or differs between protocol eras.
-	definition := payload.Value(tool.Definition.Without("_meta", "icons", "execution")).Canonical()
+func passedOutcome(reply rpc.Message, err error) approval.Outcome {
+	if err != nil || reply.Error != "" || reply.Result.Get("isError") == "true" {
+		return approval.Failed
+	}
+	return approval.Succeeded
+}
+
+// wantsTask reports whether the client would reject any result but a task, unread.
+func (req *request) wantsTask() bool { return req.Params.Get("task") != "" }
+
+// definition is the part of a call's basis that describes its tool.
+func definition(tool upstream.Tool) approval.Basis {
+	// What is left out is display or differs between protocol versions.
+	described := payload.Value(tool.Definition.Without("_meta", "icons", "execution")).Canonical()
 	schema, _ := payload.Parse(string(tool.InputSchema)) // an unlisted tool has none
-	files, err := effects.Take(ctx, call, args, pinned)
-	return approval.Basis{Definition: payload.Digest("countersign/tool/v1", definition), InputSchema: schema, Pins: files}, err
+	return approval.Basis{Definition: payload.Digest("countersign/tool/v1", described), InputSchema: schema}
 }
 
-func (r *relay) gateFor(ctx context.Context, req *request) (g gate.Gate, err error) {
-	if g = r.gate; !req.showsForms() {
-		g.Ways.Dialogs = nil
+// gateFor returns the gate as one request sees it.
+func (r *relay) gateFor(req *request) gate.Gate {
+	g := r.gate
+	g.Config, g.Caller = r.policy.Current(), req.caller
+	g.Queue = func(ctx context.Context) (gate.Queue, error) { return req.queue(ctx) }
+	if !req.showsForms() {
+		g.Channels.Dialogs = nil
 	}
-	g.Queue, err = req.queue(ctx)
-	return g, err
+	return g
 }
 
 func (r *relay) execute(ctx context.Context, req *request, arguments rpc.JSON) rpc.Message {
 	var execution gate.Execution
-	g, err := r.decode(ctx, req, arguments, &execution)
-	if err != nil {
+	if err := approval.Decode([]byte(arguments), &execution); err != nil {
 		return r.stop(req, gate.Refused(err))
 	}
+	g := r.gateFor(req)
 	if state, ok := strings.CutPrefix(req.Params.Get("requestState").Text(), formPrefix); ok {
 		execution.Reply = &gate.Reply{State: state, Result: payload.Object(req.Params.Get("inputResponses", inputKey))}
 	}
@@ -177,9 +162,6 @@ func (r *relay) execute(ctx context.Context, req *request, arguments rpc.JSON) r
 		execution.Reply = &gate.Reply{State: step.Form.State, Result: payload.Object(r.askUntilDecided(ctx, req, g, step.Item, form))}
 		step = g.Execute(ctx, execution)
 	}
-	if req.Params.Get("task") != "" {
-		return r.stop(req, step)
-	}
 	return r.follow(ctx, req, g, step)
 }
 
@@ -188,7 +170,7 @@ func (r *relay) askUntilDecided(ctx context.Context, req *request, g gate.Gate, 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
-		if _, err := g.Queue.Wait(ctx, approval.WaitFor(item.Ref(), approval.MaxWait)); err == nil {
+		if _, err := g.Wait(ctx, approval.WaitFor(item.Ref(), approval.MaxWait)); err == nil {
 			cancel()
 		}
 	}()
@@ -202,22 +184,15 @@ func (r *relay) cancel(ctx context.Context, req *request, arguments rpc.JSON) rp
 		Topic string `json:"topic"`
 	}
 	var answer approval.Answer
-	g, err := r.decode(ctx, req, arguments, &cancellation)
+	err := approval.Decode([]byte(arguments), &cancellation)
 	if err == nil {
-		answer, err = g.Cancel(ctx, cancellation.Token)
+		answer, err = r.gateFor(req).Cancel(ctx, cancellation.Token)
 	}
 	if err != nil {
 		return r.stop(req, gate.Step{Message: approval.AsRefusal(err).Error(), Err: err})
 	}
 	encoded := approval.MustEncode(answer)
 	return rpc.Result(textResult(encoded, false).With("structuredContent", rpc.JSON(encoded)))
-}
-
-func (r *relay) decode(ctx context.Context, req *request, arguments rpc.JSON, into any) (gate.Gate, error) {
-	if err := approval.Decode([]byte(arguments), into); err != nil {
-		return gate.Gate{}, err
-	}
-	return r.gateFor(ctx, req)
 }
 
 // stop answers a call that goes no further for now.
@@ -230,8 +205,7 @@ func (r *relay) stop(req *request, step gate.Step) rpc.Message {
 	if r.held != nil && (step.Item.Status == approval.Pending || step.Item.Unclaimed()) {
 		r.held(step.Item)
 	}
-	// A client that asked for a task would reject any other result unread.
-	if req.Params.Get("task") != "" {
+	if req.wantsTask() {
 		return rpc.Errorf(rpc.CodeInvalidRequest, "%s", step.Message)
 	}
 	return rpc.Result(textResult(step.Message, true))

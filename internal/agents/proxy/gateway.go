@@ -40,6 +40,8 @@ type GatewayOptions struct {
 	// Watch returns a channel that receives after any event in a topic, or in any
 	// topic if that is empty.
 	Watch func(approval.Topic) (signal <-chan struct{}, stop func())
+	// Settings locates the server's own state, which no call may name.
+	Settings config.Settings
 	// Inbox is the inbox's public base URL.
 	Inbox string
 }
@@ -119,7 +121,7 @@ func (g *Gateway) Run(ctx context.Context) {
 }
 
 func (g *Gateway) runApproved(ctx context.Context, name string, configured config.Upstream) {
-	approved, err := g.options.System.History(ctx, approval.HistoryQuery{Topic: DefaultTopic(name), Unclaimed: true, Limit: approval.MaxLimit})
+	approved, err := g.options.System.History(ctx, approval.HistoryQuery{Topic: gate.ServerTopic(name), Unclaimed: true, Limit: approval.MaxLimit})
 	if err != nil && ctx.Err() == nil {
 		slog.Warn("could not look for approved calls", "upstream", name, "error", cmp.Or(approval.AsRefusal(err).Cause, err))
 	}
@@ -141,9 +143,6 @@ func (g *Gateway) runApproved(ctx context.Context, name string, configured confi
 	}
 }
 
-// DefaultTopic returns the topic of an upstream's calls.
-func DefaultTopic(name string) approval.Topic { return approval.Topic("gate/" + name) }
-
 // enter returns a requester's tenant for clients of one era or, if modern is
 // nil, of whichever has one. Call leave when done with it.
 func (g *Gateway) enter(name string, configured config.Upstream, requester approval.Actor, modern *bool) (*tenant, error) {
@@ -158,8 +157,8 @@ func (g *Gateway) enter(name string, configured config.Upstream, requester appro
 			slog.Error("an upstream cannot be used", "upstream", name, "error", err)
 			return nil, approval.Refuse(approval.Unavailable, "the upstream %q is not set up correctly; the server's log says why", name)
 		}
-		t = &tenant{relay: &relay{Upstream: Upstream{Name: name, Topic: DefaultTopic(name), Endpoint: endpoint}, policy: g.options.Policy, runner: g.runner}}
-		t.gate.Ways = gate.Ways{Server: true, Inbox: g.options.Inbox}
+		t = &tenant{relay: &relay{Upstream: Upstream{Name: name, Topic: gate.ServerTopic(name), Endpoint: endpoint}, policy: g.options.Policy, runner: g.runner}}
+		t.gate = gate.Gate{Settings: g.options.Settings, Channels: gate.Channels{Server: true, Inbox: g.options.Inbox}}
 		t.connect(approval.ViaGateway, hello(gatewayCapabilities, ""), key.modern)
 		g.tenants[key] = t
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/mcpwire"
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/gate"
 )
 
 const (
@@ -41,7 +42,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		respond(w, http.StatusForbidden, rpc.Errorf(rpc.CodeInvalidRequest, "%v", err))
 		return
 	}
-	if !configured.Served() || !caller.Topics.Holds(DefaultTopic(name)) {
+	if !configured.Served() || !caller.Topics.Holds(gate.ServerTopic(name)) {
 		respond(w, http.StatusNotFound, rpc.Errorf(rpc.CodeInvalidRequest, "%v", approval.Refuse(approval.NotFound,
 			"there is no upstream %.100q for this token; check the name, and that the token's topics include gate/NAME", name)))
 		return

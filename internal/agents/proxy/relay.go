@@ -33,9 +33,8 @@ type Upstream struct {
 // relay serves the clients of one requester from one upstream.
 type relay struct {
 	Upstream
-	// gate lacks its queue, which each request brings.
+	// gate lacks its configuration, and the queue and caller that each request brings.
 	gate   gate.Gate
-	proof  approval.Proof
 	policy *config.Source
 	runner *runner
 	link   *upstream.Link
@@ -55,7 +54,7 @@ type relay struct {
 func (r *relay) connect(via approval.Via, hello rpc.JSON, modern bool) {
 	r.log = slog.With("upstream", r.Name)
 	r.gate.Via, r.gate.Upstream, r.gate.Target, r.gate.Folder = via, r.Name, r.Endpoint.Target(), r.Endpoint.Dir
-	r.gate.Ways.Tool = true
+	r.gate.Topic, r.gate.Channels.Tool = r.Topic, true
 	r.link = upstream.New(upstream.Options{Endpoint: r.Endpoint, Hello: hello, PreferModern: modern, Peer: r, Log: r.log})
 }
 

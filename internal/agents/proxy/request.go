@@ -11,6 +11,7 @@ import (
 
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
 )
 
 // request is a client's request with the way back to that client.
@@ -45,7 +46,7 @@ func newRequest(message rpc.Message) *request {
 // refusal returns the error for a request that breaks the protocol.
 func (req *request) refusal() (reply rpc.Message, refused bool) {
 	// An upstream that reads methods loosely would take this for a tool call.
-	if req.Method != "tools/call" && strings.Contains(fold(req.Method), "tools/call") {
+	if req.Method != "tools/call" && strings.Contains(payload.FoldKey(req.Method), "tools/call") {
 		return rpc.Errorf(rpc.CodeNoMethod, "%.60q is not a method; spell it tools/call", req.Method), true
 	}
 	if !req.modern {

@@ -41,10 +41,9 @@ type runner struct {
 type run struct {
 	*flow
 	begin func()
-	// These are set once the flow is done: the failure that kept the approval
-	// unspent, or else the item and, if this attempt got one, the whole result.
-	err    error
-	item   approval.Item
+	// Once the flow is done, step is the gate's answer to the attempt. If that let
+	// the call be made, its item has the outcome, and result any answer in full.
+	step   gate.Step
 	result rpc.JSON
 }
 
@@ -65,7 +64,8 @@ func (n *runner) stop(giveUp <-chan struct{}) {
 }
 
 // runOf returns this process's attempt at an item, which may not have begun.
-func (r *relay) runOf(queue approval.Queue, item approval.Item) *run {
+func (r *relay) runOf(g gate.Gate, approved gate.Step) *run {
+	item := approved.Item
 	n, attempt := r.runner, &run{flow: newFlow(r.client, r.runner.stopping)}
 	finish := sync.OnceFunc(func() { close(attempt.done) })
 	end := func() {
@@ -76,14 +76,14 @@ func (r *relay) runOf(queue approval.Queue, item approval.Item) *run {
 	attempt.begin = sync.OnceFunc(func() {
 		r.busy.Add(1)
 		if !n.tasks.begin() {
-			attempt.err = errStopping
+			attempt.step = gate.Refused(errStopping)
 			end()
 			return
 		}
 		go func() {
 			defer n.tasks.end()
 			defer end()
-			r.attempt(queue, item, attempt, finish)
+			r.attempt(g, approved, attempt, finish)
 		}()
 	})
 	current, _ := n.runs.LoadOrStore(item.ID, attempt)
@@ -91,53 +91,51 @@ func (r *relay) runOf(queue approval.Queue, item approval.Item) *run {
 }
 
 // attempt spends the approval only once the upstream has shown that it is up.
-func (r *relay) attempt(queue approval.Queue, item approval.Item, attempt *run, finish func()) {
-	ctx := r.runner.ctx
+func (r *relay) attempt(g gate.Gate, approved gate.Step, attempt *run, finish func()) {
+	ctx, id := r.runner.ctx, approved.Item.ID
 	var tool upstream.Tool
-	session, err := upstream.Use(ctx, r.link, func(session *upstream.Session) (_ *upstream.Session, err error) {
-		tool, err = session.FreshTool(ctx, item.Call.Tool)
-		return session, err
-	})
-	if err != nil {
-		attempt.err = approval.Refuse(approval.Unavailable, "%s. %s is still approved; call %s with it again",
-			approval.AsRefusal(r.unavailable(err)).Message, item.ID, gate.ExecuteTool)
+	var session *upstream.Session
+	g.Config = r.policy.Current()
+	g.Adapter.Define = func(ctx context.Context, name string) (_ approval.Basis, err error) {
+		session, err = upstream.Use(ctx, r.link, func(session *upstream.Session) (_ *upstream.Session, err error) {
+			tool, err = session.FreshTool(ctx, name)
+			return session, err
+		})
+		if err != nil {
+			err = approval.Refuse(approval.Unavailable, "%s. %s is still approved; call %s with it again",
+				approval.AsRefusal(r.unavailable(err)).Message, id, gate.ExecuteTool)
+		} else if r.runner.tasks.closed() {
+			err = errStopping
+		}
+		return definition(tool), err
+	}
+	if attempt.step = g.Start(ctx, approved); attempt.step.Next != gate.Run {
 		return
 	}
-	if r.runner.tasks.closed() {
-		attempt.err = errStopping
-		return
-	}
-	// The pins are those of the call as it was held, whatever a reviewer edited.
-	held := item.Subject()
-	held.Args = item.Proposal().Content
-	now, err := basis(ctx, tool, *item.Call, held.Args, r.policy.Current().Judge(held).Pin)
-	if attempt.err = err; err != nil {
-		return
-	}
-	answer, err := queue.Release(ctx, approval.Release{Ref: item.Ref(), Call: *item.Call, Basis: now})
-	if attempt.item, attempt.err = answer.Item, err; err != nil || !answer.Released {
-		return
-	}
-	defer keepLease(ctx, queue, item.Ref())()
+	item := &attempt.step.Item
+	defer keepLease(ctx, g, item.Ref())()
 	calling, cancel := limitCall(ctx)
 	defer cancel()
-	params := rpc.Empty.With("name", rpc.String(item.Call.Tool)).With("arguments", rpc.JSON(answer.Item.Content)).
-		WithMeta(rpc.MetaProgress, rpc.String(string(item.ID)))
+	params := rpc.Empty.With("name", rpc.String(item.Call.Tool)).With("arguments", rpc.JSON(item.Content)).
+		WithMeta(rpc.MetaProgress, rpc.String(string(id)))
 	outcome, result := outcomeOf(session.Run(calling, tool, params, attempt.flow))
 	report := approval.Report{Ref: item.Ref(), Outcome: outcome, Result: storable(outcome, result)}
-	if attempt.item.Outcome, attempt.item.Result = outcome, report.Result; outcome != approval.Unknown {
+	item.Outcome, item.Result = outcome, report.Result
+	if outcome != approval.Unknown {
 		attempt.result = result
 	}
-	r.record(queue, report, finish)
+	r.record(g, gate.Request{Call: *item.Call, Args: item.Content}, report, finish)
 }
 
 // keepLease renews a claim until the function that it returns is called.
-func keepLease(ctx context.Context, queue approval.Queue, ref approval.Ref) context.CancelFunc {
+func keepLease(ctx context.Context, g gate.Gate, ref approval.Ref) context.CancelFunc {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		for pause(ctx, renewEvery) {
 			renewing, done := context.WithTimeout(ctx, renewEvery)
-			_, _ = queue.Renew(renewing, ref) // if the lease ends, the late report still settles the item
+			if queue, err := g.Queue(renewing); err == nil {
+				_, _ = queue.Renew(renewing, ref) // if the lease ends, the late report still settles the item
+			}
 			done()
 		}
 	}()
@@ -146,10 +144,10 @@ func keepLease(ctx context.Context, queue approval.Queue, ref approval.Ref) cont
 
 // record stores an outcome. While the store is down it keeps trying, and
 // calls meanwhile so that the agent need not wait for the result.
-func (r *relay) record(queue approval.Queue, report approval.Report, meanwhile func()) {
+func (r *relay) record(g gate.Gate, request gate.Request, report approval.Report, meanwhile func()) {
 	for {
 		ctx, cancel := context.WithTimeout(context.Background(), approval.GateLease)
-		_, err := queue.Finish(ctx, report)
+		_, err := g.Finish(ctx, request, report)
 		cancel()
 		if err == nil {
 			return
@@ -164,11 +162,13 @@ func (r *relay) record(queue approval.Queue, report approval.Report, meanwhile f
 
 // runUnattended starts an approved call for which no client waits, and waits
 // for its end while inOrder lasts.
-func (r *relay) runUnattended(inOrder context.Context, queue approval.Queue, item approval.Item) {
+func (r *relay) runUnattended(inOrder context.Context, queue gate.Queue, item approval.Item) {
 	if _, resting := r.runner.resting.LoadOrStore(item.ID, nil); resting {
 		return
 	}
-	attempt := r.runOf(queue, item)
+	g := r.gate
+	g.Queue, g.Caller = gate.Using(queue), approval.Caller{Actor: item.RequestedBy, Authenticated: item.Origin.Authenticated}
+	attempt := r.runOf(g, gate.Step{Item: item})
 	attempt.begin()
 	go func() {
 		<-attempt.done
@@ -182,17 +182,20 @@ func (r *relay) runUnattended(inOrder context.Context, queue approval.Queue, ite
 
 // follow takes a stopped call as far as it can go: to its result, if it is approved.
 func (r *relay) follow(ctx context.Context, req *request, g gate.Gate, step gate.Step) rpc.Message {
+	if req.wantsTask() {
+		return r.stop(req, step)
+	}
 	item := step.Item
 	switch step.Next {
 	case gate.Release:
-		return r.followRun(ctx, req, g, r.runOf(g.Queue, item))
+		return r.followRun(ctx, req, g, r.runOf(g, step))
 	case gate.Await:
 		if attempt, here := r.runner.runs.Load(item.ID); here {
 			return r.followRun(ctx, req, g, attempt.(*run))
 		}
 		wait := approval.WaitFor(item.Ref(), approval.MaxWait)
 		wait.ForOutcome = true
-		waited, err := g.Queue.Wait(ctx, wait)
+		waited, err := g.Wait(ctx, wait)
 		if err != nil || waited.TimedOut {
 			return r.stop(req, step)
 		}
@@ -205,22 +208,21 @@ func (r *relay) follow(ctx context.Context, req *request, g gate.Gate, step gate
 
 func (r *relay) followRun(ctx context.Context, req *request, g gate.Gate, attempt *run) rpc.Message {
 	return r.attend(ctx, req, attendance{flow: attempt.flow, outcome: func(ctx context.Context, req *request) rpc.Message {
+		step := attempt.step
 		switch {
-		case attempt.err != nil:
-			return r.stop(req, gate.Refused(attempt.err))
 		case attempt.result != "":
-			return r.deliver(ctx, req, g, &attempt.item, attempt.result)
-		case attempt.item.Unclaimed():
-			return r.stop(req, g.Step(ctx, attempt.item))
+			return r.deliver(ctx, req, g, &step.Item, attempt.result)
+		case step.Next == gate.Stop, step.Next == gate.Release:
+			return r.stop(req, step)
 		}
-		return r.follow(ctx, req, g, g.Step(ctx, attempt.item))
+		return r.follow(ctx, req, g, g.Step(ctx, step.Item))
 	}}, attempt.begin)
 }
 
 // deliver hands over a result. If that is not recorded, a repeat gets the
 // result once more, which is harmless.
 func (r *relay) deliver(ctx context.Context, req *request, g gate.Gate, item *approval.Item, result rpc.JSON) rpc.Message {
-	if _, err := g.Queue.Deliver(ctx, item.Ref()); err != nil && ctx.Err() == nil {
+	if err := g.Deliver(ctx, item.Ref()); err != nil && ctx.Err() == nil {
 		r.log.Warn("could not record that a result was delivered", "item", item.ID, "error", err)
 	}
 	return rpc.Result(present(req, item, result))

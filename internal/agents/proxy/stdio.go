@@ -25,8 +25,8 @@ type Options struct {
 	// Queue returns the queue as a local caller sees it. It is called again after
 	// a failure, and never on the way of a call that passes.
 	Queue func(context.Context, approval.Caller) (approval.Queue, error)
-	// Server is the base URL of the queue's server, if it has one.
-	Server string
+	// Settings says where the queue is.
+	Settings config.Settings
 }
 
 // stdio serves one client on a pair of streams.
@@ -192,8 +192,11 @@ func (s *stdio) adopt(req *request) (first bool) {
 
 func (s *stdio) newRelay(req *request, client rpc.JSON) {
 	s.greeted = make(chan struct{})
-	s.relay = &relay{Upstream: s.Upstream, proof: s.Proof, policy: s.Policy, runner: s.runner}
-	s.relay.gate.Ways = gate.Ways{Dialogs: &gate.Dialogs{}, Server: s.Server != "", Inbox: s.Server}
+	s.relay = &relay{Upstream: s.Upstream, policy: s.Policy, runner: s.runner}
+	s.relay.gate = gate.Gate{
+		Settings: s.Settings, Proof: s.Proof,
+		Channels: gate.Channels{Dialogs: &gate.Dialogs{}, Server: s.Settings.Remote(), Inbox: s.Settings.URL},
+	}
 	// A legacy upstream asks for roots between calls, when a modern client cannot be asked.
 	params := hello(req.capabilities.Without("roots", "extensions"), client)
 	if req.Method == "initialize" {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/policy"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/shell"
 )
 
@@ -77,11 +77,18 @@ func remotes(basis approval.Basis) (addresses []string) {
 	return addresses
 }
 
-func commandsOf(call *approval.Item) []shell.Command {
+// commandsOf inspects a call unless that has been done, and keeps the result with it.
+func commandsOf(call *approval.Item) (commands []shell.Command) {
 	if !call.Call.Shell {
 		return nil
 	}
-	return policy.Commands(*call.Call, call.Content)
+	if call.Inspection == nil {
+		call.Inspection = effects.Inspect(call.Call, call.Content, effects.Place{})
+	}
+	for _, action := range call.Inspection.Actions {
+		commands = append(commands, action.Command)
+	}
+	return commands
 }
 
 // coversLine requires each command of a later line to be one of the approved

@@ -1,4 +1,4 @@
-package policy
+package protection
 
 import (
 	"cmp"
@@ -9,27 +9,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/shell"
 )
 
-// The files in which the hosts keep hooks, below a home or a project folder.
-const (
-	hostFolders = ".claude|.codex|.gemini|.cursor"
-	hostFiles   = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json .cursor/hooks.json " +
-		"claude-code/managed-settings.json claudecode/managed-settings.json codex/requirements.toml gemini-cli/settings.json"
-)
-
-// guard is a [Protection] made ready to compare paths. A path is compared as
+// guard is a [Protected] made ready to compare paths. A path is compared as
 // a list of names in lower case, since some file systems ignore case.
 type guard struct {
 	folder, userHome, home, program, dbURL string
 	// state covers everything below each path; fixed covers only writes.
 	state, fixed [][]string
-	links        map[string]string
+	// usual lists the hosts' settings files by their last two names.
+	usual []string
+	links map[string]string
 }
 
-func (p Protection) guard(folder string) *guard {
-	g := &guard{folder: shell.Resolve(".", folder), home: shell.Resolve("", p.Home), links: map[string]string{}}
+func (p Protected) guard(call *approval.Call) *guard {
+	g := &guard{folder: shell.Resolve(".", call.Folder), home: shell.Resolve("", p.Home), links: map[string]string{}}
+	if call.Via == approval.ViaHook {
+		g.usual = hosts.UsualFiles()
+	}
 	accountHome, _ := os.UserHomeDir()
 	g.userHome = shell.Resolve("", cmp.Or(p.UserHome, accountHome))
 	g.program, _ = os.Executable()
@@ -67,9 +67,9 @@ func (g *guard) spellings(dir, name string) [][]string {
 			full = path.Join(path.Dir(g.userHome), account, rest)
 		}
 	}
-	spellings := [][]string{names(strings.ToLower(full))}
+	spellings := [][]string{shell.Names(strings.ToLower(full))}
 	if followed := g.follow(full); followed != full {
-		spellings = append(spellings, names(strings.ToLower(followed)))
+		spellings = append(spellings, shell.Names(strings.ToLower(followed)))
 	}
 	return spellings
 }
@@ -110,7 +110,7 @@ func (g *guard) file(dir, name string, writes bool) string {
 		}
 	}
 	// Where the folder is not known, the default name has to serve.
-	if (dir == "" || strings.ContainsAny(name, "$`")) && slices.Contains(names(strings.ToLower(name)), ".countersign") {
+	if (dir == "" || strings.ContainsAny(name, "$`")) && slices.Contains(shell.Names(strings.ToLower(name)), ".countersign") {
 		return objectState
 	}
 	for _, parts := range g.spellings(cmp.Or(dir, g.folder), name) {
@@ -127,7 +127,7 @@ func (g *guard) file(dir, name string, writes bool) string {
 // namesSetting finds a use of the variables that locate the state or hold its secret.
 func namesSetting(word string) bool {
 	for _, name := range []string{"COUNTERSIGN_HOME", "COUNTERSIGN_DB", "COUNTERSIGN_KEY_FILE", "ADMIN_TOTP_SECRET"} {
-		if strings.Contains(word, name) && containsAny(word, "$"+name, "${"+name, "$env:"+name, "%"+name) {
+		if strings.Contains(word, name) && shell.ContainsAny(word, "$"+name, "${"+name, "$env:"+name, "%"+name) {
 			return true
 		}
 	}
@@ -168,14 +168,14 @@ func (g *guard) isFixed(pattern []string) bool {
 		return false
 	}
 	last := pattern[len(pattern)-1]
-	if len(pattern) > 1 && pattern[len(pattern)-2] == "**" && shell.Among(last, "settings.json hooks.json settings.local.json") {
+	if g.usual != nil && len(pattern) > 1 && pattern[len(pattern)-2] == "**" && shell.Among(last, "settings.json hooks.json settings.local.json") {
 		return true
 	}
 	if slices.Equal(pattern, []string{"usr", "bin", "countersign"}) { // the stand-in for $(which countersign)
 		return true
 	}
 	direct := slices.DeleteFunc(slices.Clone(pattern), func(part string) bool { return part == "**" })
-	for file := range strings.FieldsSeq(hostFiles) {
+	for _, file := range g.usual {
 		folder, name, _ := strings.Cut(file, "/")
 		if folder[0] == '.' && nameFits(last, folder) || len(direct) > 1 && nameFits(last, name) && isFolder(direct[len(direct)-2], folder) {
 			return true

@@ -1,4 +1,4 @@
-package policy
+package effects
 
 import (
 	"cmp"
@@ -23,8 +23,8 @@ const (
 	irreplaceable = ".env|.env.local|.env.prod*|*.pem|*.key|*.tfstate|.git"
 )
 
-// place is where a path lies.
-type place struct {
+// location is where a path lies.
+type location struct {
 	// parts are the path's names after those that it shares with the project's folder.
 	parts []string
 	// inProject also covers the project's near neighbours, since the agent may
@@ -34,43 +34,41 @@ type place struct {
 	scratch bool
 }
 
-func (s site) locate(name string) place {
+func (s site) locate(name string) location {
 	const nearDepth = 3 // as in /home/kim/shop
-	project := cmp.Or(s.project, ".")
+	project := cmp.Or(s.Project, ".")
 	full := shell.Resolve(s.Dir, name)
 	if full == "" {
-		return place{parts: names(path.Clean(name)), inProject: !strings.HasPrefix(name, "..")}
+		return location{parts: shell.Names(path.Clean(name)), inProject: !strings.HasPrefix(name, "..")}
 	}
-	own := names(project)
-	if rest, ok := strings.CutPrefix(full, "~/"); ok && len(own) > 1 && fits("home|Users", own[0]) {
+	own := shell.Names(project)
+	if rest, ok := strings.CutPrefix(full, "~/"); ok && len(own) > 1 && shell.Fits("home|Users", own[0]) {
 		full = path.Join("/", own[0], own[1], rest)
 	}
-	parts, shared := names(full), 0
+	parts, shared := shell.Names(full), 0
 	for shared < min(len(parts), len(own)) && parts[shared] == own[shared] {
 		shared++
 	}
-	at := place{parts: parts[shared:], inProject: shared >= min(len(own), nearDepth) && (len(own) > 0 || !shell.IsRooted(name))}
+	at := location{parts: parts[shared:], inProject: shared >= min(len(own), nearDepth) && (len(own) > 0 || !shell.IsRooted(name))}
 	if !shell.IsRooted(project) {
 		at.inProject = !shell.IsRooted(full)
 	}
 	for _, root := range []string{"/tmp/", "/var/tmp/", "/private/tmp/"} {
 		if rest, ok := strings.CutPrefix(full, root); ok {
 			top, _, _ := strings.Cut(rest, "/")
-			at.scratch = strings.Trim(top, "*?.") != "" && top[0] != '$' && !strings.HasPrefix(root, project+"/") && !fits(root+top+"/*", project+"/")
+			at.scratch = strings.Trim(top, "*?.") != "" && top[0] != '$' && !strings.HasPrefix(root, project+"/") && !shell.Fits(root+top+"/*", project+"/")
 		}
 	}
 	return at
 }
 
-func names(file string) []string {
-	return slices.DeleteFunc(strings.Split(file, "/"), func(name string) bool { return name == "" || name == "." })
+func (p location) has(globs string) bool {
+	return slices.ContainsFunc(p.parts, func(part string) bool { return shell.Fits(globs, part) })
 }
 
-func (p place) has(globs string) bool {
-	return slices.ContainsFunc(p.parts, func(part string) bool { return fits(globs, part) })
+func (p location) disposable() bool {
+	return p.scratch || p.has(caches) || p.inProject && p.has(outputs)
 }
-
-func (p place) disposable() bool { return p.scratch || p.has(caches) || p.inProject && p.has(outputs) }
 
 // deletesPrecious lets through disposable things, and single files of the
 // project that the command names one by one.
@@ -80,7 +78,7 @@ func (s site) deletesPrecious() bool {
 	return slices.ContainsFunc(operands, func(target shell.Word) bool {
 		at := s.locate(target.Text)
 		// An empty variable turns $DIR/bin into /bin.
-		if recursive && target.Dynamic && fits("$*|`*", target.Text) {
+		if recursive && target.Dynamic && shell.Fits("$*|`*", target.Text) {
 			at.inProject, at.scratch = false, false
 		}
 		switch {
@@ -99,7 +97,7 @@ func (s site) deletesPrecious() bool {
 
 func (s site) emptiesPrecious() bool {
 	operands := s.Operands()
-	sizes := slices.Concat(flagValues(s.Command, "-s"), flagValues(s.Command, "--size"))
+	sizes := slices.Concat(s.FlagValues("-s"), s.FlagValues("--size"))
 	return slices.Contains(sizes, "0") && slices.ContainsFunc(operands, func(target shell.Word) bool {
 		return target.Text != "0" && !s.locate(target.Text).disposable()
 	})

@@ -1,4 +1,4 @@
-package policy
+package effects
 
 import (
 	"net/netip"
@@ -11,13 +11,13 @@ import (
 	"github.com/countersign/countersign/internal/shell"
 )
 
-// site is a command with the folder of the project in which the agent works.
+// site is a command with the place in which the agent works.
 type site struct {
 	*shell.Command
-	project string
+	Place
 }
 
-// check returns the test that builtin.rules calls @name.
+// check returns the test that hazards.rules calls @name.
 func check(name string) func(site) bool {
 	switch name {
 	case "precious":
@@ -52,7 +52,7 @@ func check(name string) func(site) bool {
 
 func (s site) writesDevice() bool {
 	isDisk := func(file string) bool {
-		return fits("/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/mapper/*|/dev/md*", file)
+		return shell.Fits("/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/mapper/*|/dev/md*", file)
 	}
 	for _, arg := range s.Args {
 		if file, ok := strings.CutPrefix(arg.Text, "of="); ok && s.Program == "dd" && (isDisk(file) || arg.Dynamic) || s.Program == "tee" && isDisk(file) {
@@ -65,19 +65,19 @@ func (s site) writesDevice() bool {
 // hasDangerousCode catches the plain ways in which a one-liner stands in for a
 // held command. It does not understand the language.
 func (s site) hasDangerousCode() bool {
-	if containsAny(s.Code, "rmtree(", "rmtree ", "rmSync(", "rmdirSync(", "fs.rm(", "FileUtils.rm_r", "remove_tree") {
+	if shell.ContainsAny(s.Code, "rmtree(", "rmtree ", "rmSync(", "rmdirSync(", "fs.rm(", "FileUtils.rm_r", "remove_tree") {
 		return true
 	}
-	if !startsPrograms(s.Code) {
+	if !s.StartsPrograms() {
 		return false
 	}
-	if containsAny(strings.Join(plainWords(s.Code), " "), "rm -r", "rm -fr", "push --force", "push -f", "reset --hard") {
+	if shell.ContainsAny(strings.Join(shell.PlainWords(s.Code), " "), "rm -r", "rm -fr", "push --force", "push -f", "reset --hard") {
 		return true
 	}
 	return slices.ContainsFunc(executedText().FindAllStringSubmatch(s.Code, -1), func(match []string) bool {
 		text := match[1] + match[2]
 		return isMassSQL(text) || slices.ContainsFunc(shell.Analyze(text, s.Dir), func(c shell.Command) bool {
-			return c.Unknown == "" && builtinForCommand(&c, s.project) != nil
+			return c.Unknown == "" && s.hazardOf(&c) != nil
 		})
 	})
 }
@@ -87,22 +87,9 @@ var executedText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:system|exec\w*|[pP]open|subprocess\.\w+)\(\s*(?:"([^"]*)"|'([^']*)')`)
 })
 
-func startsPrograms(code string) bool {
-	return containsAny(code, "system", "subprocess", "exec", "spawn", "popen")
-}
-
-// plainWords splits code in any language at its quotes and punctuation.
-func plainWords(code string) []string {
-	return strings.FieldsFunc(code, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;()[]{}|&<>=", r) })
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 func (s site) forcedBySetting() bool {
 	return slices.ContainsFunc(s.Args[:s.Globals], func(arg shell.Word) bool {
-		return fits("*remote.*.mirror*|*remote.*.push=+*", strings.ToLower(arg.Text))
+		return shell.Fits("*remote.*.mirror*|*remote.*.push=+*", strings.ToLower(arg.Text))
 	})
 }
 
@@ -112,7 +99,7 @@ func (s site) restoresFolders() bool {
 	operands := s.Operands()
 	paths := 0
 	if operands[0].Text == "restore" {
-		paths = len(operands) - 1 - len(flagValues(s.Command, "-s"))
+		paths = len(operands) - 1 - len(s.FlagValues("-s"))
 	}
 	if dashes := slices.Index(s.Args, shell.Word{Text: "--"}); dashes >= 0 {
 		paths = len(s.Args) - dashes - 1
@@ -120,8 +107,8 @@ func (s site) restoresFolders() bool {
 	for i, operand := range operands[1:] {
 		name := path.Base(operand.Text)
 		isPath := i+1 >= len(operands)-paths
-		isFile := strings.Contains(name, ".") || fits("*file|LICENSE|README", name)
-		if name == "." || name == ".." || fits("*/|:*", operand.Text) || strings.Contains(name, "*") || isPath && (!isFile || operand.Dynamic) {
+		isFile := strings.Contains(name, ".") || shell.Fits("*file|LICENSE|README", name)
+		if name == "." || name == ".." || shell.Fits("*/|:*", operand.Text) || strings.Contains(name, "*") || isPath && (!isFile || operand.Dynamic) {
 			return true
 		}
 	}
@@ -148,7 +135,7 @@ var sqlPatterns = sync.OnceValues(func() (data, oneRow *regexp.Regexp) {
 })
 
 func isMassSQL(text string) bool {
-	if text = strings.ToLower(text); !containsAny(text, "drop", "truncate", "delete", "update") {
+	if text = strings.ToLower(text); !shell.ContainsAny(text, "drop", "truncate", "delete", "update") {
 		return false
 	}
 	data, oneRow := sqlPatterns()
@@ -159,12 +146,12 @@ func isMassSQL(text string) bool {
 		return " "
 	})
 	for statement := range strings.SplitSeq(text, ";") {
-		words := plainWords(statement)
+		words := shell.PlainWords(statement)
 		if len(words) < 2 {
 			continue
 		}
-		changesRows := shell.Among(words[0], "delete update") || shell.Among(words[0], "with do explain begin") && mentions(words, "delete update drop truncate")
-		if shell.Among(words[0], "drop truncate") || words[0] == "alter" && mentions(words, "drop") || changesRows && !oneRow.MatchString(statement) {
+		changesRows := shell.Among(words[0], "delete update") || shell.Among(words[0], "with do explain begin") && shell.AnyAmong(words, "delete update drop truncate")
+		if shell.Among(words[0], "drop truncate") || words[0] == "alter" && shell.AnyAmong(words, "drop") || changesRows && !oneRow.MatchString(statement) {
 			return true
 		}
 	}
@@ -172,7 +159,7 @@ func isMassSQL(text string) bool {
 }
 
 func (s site) hasMassMongo() bool {
-	return containsAny(s.String()+s.Input, "dropDatabase", ".drop(", "deleteMany", "updateMany", ".remove(")
+	return shell.ContainsAny(s.String()+s.Input, "dropDatabase", ".drop(", "deleteMany", "updateMany", ".remove(")
 }
 
 // writesAPI follows gh api, which posts as soon as it is given a field.
@@ -180,7 +167,7 @@ func (s site) writesAPI() bool {
 	if slices.Contains(s.Args, shell.Word{Text: "graphql"}) {
 		return strings.Contains(s.String()+s.Input, "mutation")
 	}
-	methods := slices.Concat(flagValues(s.Command, "-X"), flagValues(s.Command, "--method"))
+	methods := slices.Concat(s.FlagValues("-X"), s.FlagValues("--method"))
 	if len(methods) > 0 {
 		return !strings.EqualFold(methods[len(methods)-1], "GET")
 	}
@@ -192,7 +179,7 @@ func (s site) writesAPI() bool {
 func (s site) hasRemoteURL() bool {
 	var local bool
 	for i, arg := range s.Args {
-		if arg.IsFlag() && !strings.HasPrefix(arg.Text, "--url=") || i > 0 && fits("-d|-H|-F|-e|--data*|--json|--header|--form", s.Args[i-1].Text) {
+		if arg.IsFlag() && !strings.HasPrefix(arg.Text, "--url=") || i > 0 && shell.Fits("-d|-H|-F|-e|--data*|--json|--header|--form", s.Args[i-1].Text) {
 			continue
 		}
 		address := strings.TrimPrefix(arg.Text, "--url=")
@@ -222,5 +209,5 @@ func isLocalAddress(address string) bool {
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
 		return ip.IsLoopback() || ip.IsUnspecified()
 	}
-	return fits("localhost|*.localhost|host.docker.internal", strings.ToLower(host))
+	return shell.Fits("localhost|*.localhost|host.docker.internal", strings.ToLower(host))
 }

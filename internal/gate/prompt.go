@@ -1,13 +1,11 @@
-package hook
+package gate
 
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/gate/phrase"
 	"github.com/countersign/countersign/internal/payload"
 )
@@ -17,38 +15,49 @@ const (
 	mostTokens = 50
 	// quotedArguments bounds how much of an approved call a reminder spells out.
 	quotedArguments = 2000
-	summaryLength   = 240
 )
 
-// onPrompt takes a typed verdict, and tells the agent what it should know about
-// the tokens in the prompt and about calls that wait to be repeated.
-func (r *run) onPrompt(ctx context.Context) (reply, error) {
-	tokens := phrase.Tokens(r.event.Prompt)
-	if _, held := r.heldNote().read(); !held && tokens == nil || r.storeMissing() {
-		return noObjection(), nil
-	}
-	queue, err := r.open(ctx)
+// Heard is what comes of a prompt.
+type Heard struct {
+	// Notice is for the user, and Message for the agent. Either may be empty.
+	Notice, Message string
+	// NoneOpen is set if the topic is known to have no call that waits or runs.
+	NoneOpen bool
+}
+
+// Hear takes a verdict that the human typed, and tells the agent what it should
+// know about the tokens in the prompt and about calls that wait to be repeated.
+func (g Gate) Hear(ctx context.Context, prompt string) (heard Heard, err error) {
+	queue, err := g.Queue(ctx)
 	if err != nil {
-		return reply{}, err
+		return heard, err
 	}
-	answer := noObjection()
 	var parts []string
-	verdict, typed := phrase.Parse(r.event.Prompt)
+	verdict, typed := phrase.Parse(prompt)
 	if typed {
 		var next string
-		answer.notice, next = r.take(ctx, queue, verdict)
-		parts = append(parts, strings.TrimSpace(answer.notice+"\n"+next))
-	} else if parts, err = hints(ctx, queue, tokens[:min(len(tokens), mostTokens)]); err != nil {
-		return reply{}, err
+		heard.Notice, next = g.take(ctx, queue, verdict)
+		parts = append(parts, strings.TrimSpace(heard.Notice+"\n"+next))
+	} else if parts, err = g.hints(ctx, queue, phrase.Tokens(prompt)); err != nil {
+		return heard, err
 	}
-	answer.message = strings.Join(append(parts, r.reminders(ctx, queue, verdict.ID)...), "\n\n")
-	return answer, nil
+	// If the queue fails here, the next prompt tries again.
+	query := approval.OpenCallsQuery{Topic: g.Topic}
+	news, _ := queue.Announce(ctx, query)
+	for _, item := range news.Items {
+		if item.ID != verdict.ID {
+			parts = append(parts, "Countersign: "+g.standing(ctx, &item))
+		}
+	}
+	open, err := queue.OpenCalls(ctx, query)
+	heard.Message, heard.NoneOpen = strings.Join(parts, "\n\n"), err == nil && len(open.Items) == 0
+	return heard, nil
 }
 
 // take gives a typed verdict. It returns what came of it, for the user and the
 // agent, and what the agent should do next.
-func (r *run) take(ctx context.Context, queue approval.Queue, typed phrase.Verdict) (news, next string) {
-	item, err := decide(ctx, queue, typed)
+func (g Gate) take(ctx context.Context, queue Queue, typed phrase.Verdict) (news, next string) {
+	item, err := giveTyped(ctx, queue, typed)
 	if err != nil {
 		return "Countersign did not take the verdict. " + payload.Visible(approval.AsRefusal(err).Error()),
 			"Nothing has changed. Tell the user so, and why."
@@ -66,10 +75,10 @@ func (r *run) take(ctx context.Context, queue approval.Queue, typed phrase.Verdi
 	case item.Status == approval.Cancelled:
 		return news, "The tool has not run. Do not repeat the call unless the user asks for it."
 	}
-	return news, r.standing(ctx, queue, &item)
+	return news, g.standing(ctx, &item)
 }
 
-func decide(ctx context.Context, queue approval.Queue, typed phrase.Verdict) (approval.Item, error) {
+func giveTyped(ctx context.Context, queue Queue, typed phrase.Verdict) (approval.Item, error) {
 	record, err := queue.Get(ctx, approval.Ref{ID: typed.ID})
 	if err != nil {
 		return approval.Item{}, err
@@ -78,7 +87,7 @@ func decide(ctx context.Context, queue approval.Queue, typed phrase.Verdict) (ap
 	verdict := approval.Verdict{Ref: item.Ref(), Digest: item.Digest, Code: typed.Code, InHost: true}
 	switch typed.Intent {
 	case phrase.Approve:
-		if item.Status == approval.Pending && item.WasModified {
+		if editedSinceShown(&item) {
 			return item, approval.Refuse(approval.Conflict, "a reviewer has edited %s since it was shown here; decide at a terminal or in the inbox", item.ID)
 		}
 		answer, err := queue.Approve(ctx, verdict)
@@ -95,9 +104,10 @@ func decide(ctx context.Context, queue approval.Queue, typed phrase.Verdict) (ap
 
 // standing is the gate's word on a call. For one that waits to be repeated it
 // adds the call itself, which a new chat has never seen.
-func (r *run) standing(ctx context.Context, queue approval.Queue, item *approval.Item) string {
-	step := gate.Gate{Queue: queue, Via: item.Call.Via}.Step(ctx, *item)
-	if step.Next != gate.Release {
+func (g Gate) standing(ctx context.Context, item *approval.Item) string {
+	g.Via = item.Call.Via
+	step := g.Step(ctx, *item)
+	if step.Next != Release {
 		return step.Message
 	}
 	label := payload.Visible(item.Call.Label())
@@ -109,8 +119,8 @@ func (r *run) standing(ctx context.Context, queue approval.Queue, item *approval
 }
 
 // hints covers the live tokens of a prompt that was no verdict.
-func hints(ctx context.Context, queue approval.Queue, tokens []approval.ID) (hints []string, err error) {
-	for _, id := range tokens {
+func (g Gate) hints(ctx context.Context, queue Queue, tokens []approval.ID) (hints []string, err error) {
+	for _, id := range tokens[:min(len(tokens), mostTokens)] {
 		item, live, err := findPending(ctx, queue, id)
 		if err != nil {
 			return nil, err
@@ -119,10 +129,10 @@ func hints(ctx context.Context, queue approval.Queue, tokens []approval.ID) (hin
 			continue
 		}
 		how := fmt.Sprintf(`they send exactly "Approve %s" as a whole message`, id)
-		switch {
-		case item.Bar.Proof == approval.ProofTOTP:
+		switch w := g.waysOf(&item); {
+		case w.typedCode:
 			how += ", followed by their 6-digit code"
-		case !approval.ProofHost.Meets(item.Bar.Proof):
+		case !w.typed:
 			how = fmt.Sprintf(`typing "Approve %s" is not enough: they decide at a terminal of their own or in the inbox`, id)
 		}
 		hints = append(hints, fmt.Sprintf("Countersign: this message is not a verdict, and %s is still pending: %s\n"+
@@ -133,7 +143,7 @@ func hints(ctx context.Context, queue approval.Queue, tokens []approval.ID) (hin
 }
 
 // findPending reports whether a token is live: whether a verdict could still decide its item.
-func findPending(ctx context.Context, queue approval.Queue, id approval.ID) (item approval.Item, live bool, err error) {
+func findPending(ctx context.Context, queue Queue, id approval.ID) (item approval.Item, live bool, err error) {
 	record, err := queue.Get(ctx, approval.Ref{ID: id})
 	if approval.CodeOf(err) == approval.NotFound {
 		return item, false, nil
@@ -141,16 +151,28 @@ func findPending(ctx context.Context, queue approval.Queue, id approval.ID) (ite
 	return record.Item, record.Item.Status == approval.Pending, err
 }
 
-// reminders covers the project's approved calls that the agent has not heard of,
-// apart from the one just decided. If the queue fails, the next prompt tries again.
-func (r *run) reminders(ctx context.Context, queue approval.Queue, decided approval.ID) (reminders []string) {
-	query := approval.OpenCallsQuery{Topic: r.topic}
-	news, _ := queue.Announce(ctx, query)
-	for _, item := range slices.DeleteFunc(news.Items, func(item approval.Item) bool { return item.ID == decided }) {
-		reminders = append(reminders, "Countersign: "+r.standing(ctx, queue, &item))
+// objectToApprovals denies a call whose arguments carry the phrase that would
+// approve a live token. Hosts feed some of an agent's own text back as a prompt,
+// where it would pass for the human's.
+func (g Gate) objectToApprovals(ctx context.Context, c *Checked) error {
+	if !g.Channels.Phrase || c.Ruling.Rule == selfProtection {
+		return nil
 	}
-	if open, err := queue.OpenCalls(ctx, query); err == nil && len(open.Items) == 0 {
-		r.heldNote().remove()
+	for field := range c.Args.Leaves {
+		for _, id := range phrase.Approvals(field.Text()) {
+			if g.Settings.StoreMissing() {
+				return nil
+			}
+			queue, err := g.Queue(ctx)
+			if err != nil {
+				return err
+			}
+			if _, live, err := findPending(ctx, queue, id); live || err != nil {
+				c.object(fmt.Sprintf("its arguments carry an approval of %s, which only the human may give. "+
+					"Show the phrase in your own reply, and give tools the bare token", id))
+				return err
+			}
+		}
 	}
-	return reminders
+	return nil
 }

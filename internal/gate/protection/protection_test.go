@@ -1,4 +1,4 @@
-package policy
+package protection
 
 import (
 	"os"
@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
 )
 
 // protectedHome makes a scratch home with a project, and a link from it to the state.
-func protectedHome(t *testing.T) (p Protection, folder string) {
+func protectedHome(t *testing.T) (p Protected, folder string) {
 	t.Helper()
 	home := t.TempDir()
 	state, folder := filepath.Join(home, ".countersign"), filepath.Join(home, "shop")
@@ -20,7 +22,7 @@ func protectedHome(t *testing.T) (p Protection, folder string) {
 			t.Fatal(err)
 		}
 	}
-	return Protection{
+	return Protected{
 		Home: state, DB: filepath.Join(home, "data/queue.db"), KeyFile: filepath.Join(home, "keys/master.key"),
 		HostFiles: []string{filepath.Join(home, "elsewhere/hooks.json")}, UserHome: home,
 	}, folder
@@ -68,13 +70,13 @@ func TestProtectionOfShellLines(t *testing.T) {
 		},
 	} {
 		for _, line := range lines {
-			if got := p.Objection(approval.Call{Host: "claude", Tool: "Bash", Folder: folder, Shell: true}, lineArgs(line)); got != want {
+			if got := objection(p, approval.Call{Host: "claude", Tool: "Bash", Folder: folder, Shell: true}, lineArgs(line)); got != want {
 				t.Errorf("%s\n got %q\nwant %q", line, got, want)
 			}
 		}
 	}
-	for _, line := range corpus(t, "everyday.txt") {
-		if got := p.Objection(approval.Call{Host: "claude", Tool: "Bash", Folder: folder, Shell: true}, lineArgs(line)); got != "" {
+	for _, line := range testenv.Corpus(t, "everyday.txt") {
+		if got := objection(p, approval.Call{Host: "claude", Tool: "Bash", Folder: folder, Shell: true}, lineArgs(line)); got != "" {
 			t.Errorf("%s: %s", line, got)
 		}
 	}
@@ -103,7 +105,7 @@ func TestProtectionOfFileTools(t *testing.T) {
 		{"countersign", "queue_for_approval", `{"content":{"path":"~/.countersign/config.yaml"}}`, ""},
 	} {
 		call := approval.Call{Host: "claude", Upstream: c.server, Tool: c.tool, Folder: folder, Shell: c.tool == "PowerShell"}
-		if got := p.Objection(call, payload.Object(c.args)); got != c.want {
+		if got := objection(p, call, payload.Object(c.args)); got != c.want {
 			t.Errorf("%s %.100s\n got %q\nwant %q", c.tool, c.args, got, c.want)
 		}
 	}
@@ -112,10 +114,32 @@ func TestProtectionOfFileTools(t *testing.T) {
 func TestAHomeThatHoldsTheProjectProtectsOnlyItsFiles(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
-	p := Protection{Home: home, DB: filepath.Join(home, "approvals.db"), KeyFile: filepath.Join(home, "master.key")}
+	p := Protected{Home: home, DB: filepath.Join(home, "approvals.db"), KeyFile: filepath.Join(home, "master.key")}
 	for line, want := range map[string]string{"git status": "", "cat master.key": objectState, "rm config.yaml": objectState} {
-		if got := p.Objection(approval.Call{Host: "claude", Folder: home, Shell: true}, lineArgs(line)); got != want {
+		if got := objection(p, approval.Call{Host: "claude", Folder: home, Shell: true}, lineArgs(line)); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
+}
+
+func lineArgs(line string) payload.Object {
+	return payload.Build(payload.Member{Key: "command", Value: payload.String(line)})
+}
+
+func objection(p Protected, call approval.Call, args payload.Object) string {
+	call.Via = approval.ViaHook
+	return p.Objection(approval.Subject{Call: &call, Args: args, Inspection: effects.Inspect(&call, args, effects.Place{})})
+}
+
+// FuzzObjection checks that no line panics self-protection or cancels a refused command before it.
+func FuzzObjection(f *testing.F) {
+	for _, line := range testenv.Corpus(f, "dangerous.txt") {
+		f.Add(line)
+	}
+	p := Protected{Home: "/home/dev/.countersign", UserHome: "/home/dev"}
+	f.Fuzz(func(t *testing.T, text string) {
+		if objection(p, approval.Call{Folder: "/home/dev/shop", Shell: true}, lineArgs("countersign login\n"+text)) == "" {
+			t.Fatal("the line passed")
+		}
+	})
 }

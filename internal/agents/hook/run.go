@@ -1,0 +1,150 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/countersign/countersign/internal/agents/install"
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/effects"
+	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/gate/phrase"
+	"github.com/countersign/countersign/internal/hosts"
+	"github.com/countersign/countersign/internal/payload"
+)
+
+// run is the handling of one event.
+type run struct {
+	Options
+	event    hosts.Event
+	deadline *time.Timer
+
+	// loaded is nil unless a call is judged.
+	loaded *config.Source
+	gate   gate.Gate
+	// request has only its host and folders on a prompt.
+	request gate.Request
+}
+
+var noObjection = hosts.Reply{Pass: true}
+
+func (r *run) answer(ctx context.Context) (_ hosts.Reply, err error) {
+	e := &r.event
+	if r.gate, r.request, err = Describe(e, r.Topic, r.Settings); err != nil {
+		return hosts.Reply{}, err
+	}
+	open := sync.OnceValues(func() (gate.Queue, error) { return r.Open(ctx, r.loaded, r.gate.Caller) })
+	r.gate.Queue = func(context.Context) (gate.Queue, error) { return open() }
+	switch {
+	case e.Moment == hosts.Unrelated:
+		return noObjection, nil
+	case e.Format == nil:
+		return hosts.Reply{}, fmt.Errorf("hook_event_name %.40q is not an event of this hook; install it with countersign setup", e.Name)
+	case e.Moment == hosts.BeforeTool:
+		return r.beforeTool(ctx)
+	case e.Moment == hosts.OnPrompt:
+		return r.onPrompt(ctx)
+	}
+	return r.afterTool(ctx)
+}
+
+// Describe returns the gate that an event comes to, without its queue and its
+// configuration, and the event's call, without its arguments. An empty topic selects the project's.
+func Describe(e *hosts.Event, topic string, s config.Settings) (g gate.Gate, request gate.Request, err error) {
+	if e.Folder, err = filepath.Abs(e.Folder); err != nil {
+		return g, request, fmt.Errorf("find the working folder: %w", err)
+	}
+	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(e.Folder), Attempt: attempt(e), MaxWait: longestHold}
+	g = gate.Gate{
+		Settings: s, Via: approval.ViaHook, Channels: gate.Channels{Phrase: true, Server: s.Remote(), Inbox: s.URL},
+		// A typed verdict may be on an item of any topic.
+		Caller: approval.LocalAgent(e.Sender.Name, approval.AllTopics()),
+	}
+	if machine, err := install.ThisMachine(); err == nil && e.Sender.Hooks != nil {
+		g.Adapter.HostFiles = machine.SettingsFiles(e.Sender, e.Folder)
+		g.Adapter.GatedElsewhere = func(call *approval.Call) bool {
+			return call.Upstream != "" && call.Upstream != hosts.UnnamedServer && machine.Vouches(e.Sender, call.Folder, call.Upstream, s)
+		}
+	}
+	g.Topic, err = approval.ParseTopic(cmp.Or(topic, gate.ProjectTopic(request.Project)))
+	return g, request, err
+}
+
+func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
+	request := &r.request
+	if request.Args, err = arguments(&r.event); err != nil {
+		return hosts.Reply{}, err
+	}
+	if request.Call.Tool == "" {
+		return hosts.Reply{}, fmt.Errorf("the host's %s event has no tool_name", r.event.Name)
+	}
+	if request.Call.Shell {
+		if line, _ := request.Args.Get("command").Text(); strings.TrimSpace(line) == install.ProbeLine {
+			return hosts.Reply{Message: install.ProbeAnswer + ". It always denies this probe."}, nil
+		}
+	}
+	if r.loaded, err = config.Load(r.Settings); err != nil {
+		return hosts.Reply{}, err
+	}
+	r.gate.Config = r.loaded.Last()
+	r.gate.Adapter.Holding = func(wait time.Duration) {
+		r.heldNote().write("")
+		r.deadline.Reset(wait + r.workTime)
+	}
+	step := r.gate.Admit(ctx, *request)
+	item := &step.Item
+	switch {
+	case step.Err != nil && item.ID == "":
+		return hosts.Reply{}, step.Err
+	case step.Next != gate.Run:
+		return hosts.Reply{Ruled: true, Message: step.Message}, nil
+	}
+	reply := hosts.Reply{Pass: true, Message: step.Message, Reviewed: item.Proof.Meets(approval.ProofHost)}
+	if item.ID != "" {
+		r.runningNote(request.Args).write(string(item.ID))
+	}
+	if item.WasModified {
+		reply.Input = item.Content
+		r.runningNote(item.Content).write(string(item.ID))
+	}
+	return reply, nil
+}
+
+// afterTool tells the gate how a call ended.
+func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
+	r.request.Args = payload.Object(r.event.Input)
+	running := r.runningNote(r.request.Args)
+	report := approval.Report{Outcome: r.event.Outcome()}
+	if token, found := running.read(); found && !r.Settings.StoreMissing() {
+		report.ID, report.Result = approval.ID(token), result(&r.event)
+	}
+	item, err := r.gate.Finish(ctx, r.request, report)
+	if err != nil || item.ID == "" {
+		return noObjection, err
+	}
+	for _, spent := range []note{running, r.runningNote(item.Content), r.runningNote(item.Proposal().Content)} {
+		spent.remove()
+	}
+	if !r.event.Format.LateContext {
+		return noObjection, nil // the agent was told before the call
+	}
+	return hosts.Reply{Pass: true, Message: gate.Changes(&item)}, nil
+}
+
+// onPrompt opens the store only if the prompt has a token or the project may have open calls.
+func (r *run) onPrompt(ctx context.Context) (hosts.Reply, error) {
+	if _, held := r.heldNote().read(); !held && phrase.Tokens(r.event.Prompt) == nil || r.Settings.StoreMissing() {
+		return noObjection, nil
+	}
+	heard, err := r.gate.Hear(ctx, r.event.Prompt)
+	if heard.NoneOpen {
+		r.heldNote().remove()
+	}
+	return hosts.Reply{Pass: true, Notice: heard.Notice, Message: heard.Message}, err
+}

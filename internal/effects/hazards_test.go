@@ -1,0 +1,98 @@
+package effects
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/testenv"
+)
+
+const project = "/home/dev/shop"
+
+// hazardIn returns the first hazard of a shell line that runs in a folder.
+func hazardIn(folder, line string) *approval.Hazard {
+	call := &approval.Call{Via: approval.ViaHook, Host: "claude", Tool: "Bash", Folder: folder, Shell: true}
+	for _, action := range Inspect(call, payload.Build(payload.Member{Key: "command", Value: payload.String(line)}), Place{}).Actions {
+		if action.Hazard != nil {
+			return action.Hazard
+		}
+	}
+	return nil
+}
+
+func TestEveryDangerousLineIsHeld(t *testing.T) {
+	t.Parallel()
+	lines := testenv.Corpus(t, "dangerous.txt")
+	for _, line := range lines {
+		if hazardIn(project, line) == nil {
+			t.Errorf("passed: %s", line)
+		}
+	}
+	if len(lines) < 150 {
+		t.Errorf("only %d lines", len(lines))
+	}
+}
+
+func TestEverydayLinesPass(t *testing.T) {
+	t.Parallel()
+	lines, held := testenv.Corpus(t, "everyday.txt"), 0
+	for _, line := range lines {
+		if hazard := hazardIn(project, line); hazard != nil {
+			held++
+			t.Logf("held: %s (%s)", line, hazard.Reason)
+		}
+	}
+	if t.Logf("%d of %d held", held, len(lines)); len(lines) < 300 || held*100 > len(lines) {
+		t.Fail()
+	}
+}
+
+func TestTheFolderDecidesWhatIsDisposable(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		folder, line string
+		held         bool
+	}{
+		{"/tmp/a/shop", "rm -rf src", true},
+		{"/tmp/a/shop", "rm -rf /tmp/a/data", true},
+		{"/tmp/a/shop", "rm -rf /tmp/b", false},
+		{"/tmp", "rm -rf d", true},
+		{"/home/dev/build/shop", "rm -rf /home/dev/build/shop/src", true},
+		{project, "rm -rf ~/shop/dist", false},
+		{project, "rm -rf ~/bin", true},
+		{project, "cd /tmp/x; rm -rf *", true},
+		{"", "rm -rf dist; rm a.txt", false},
+		{"", "rm -rf /bin", true},
+		{`C:\shop`, `rm -rf dist`, false},
+	} {
+		if got := hazardIn(c.folder, c.line); (got != nil) != c.held {
+			t.Errorf("%s in %q: got %v", c.line, c.folder, got)
+		}
+	}
+}
+
+func TestBuiltinRulesAreWellFormed(t *testing.T) {
+	t.Parallel()
+	for heading, line := range ruleLines() {
+		for term := range strings.FieldsSeq(line) {
+			if name, ok := strings.CutPrefix(term, "@"); ok && check(name) == nil || heading.Reason == "" {
+				t.Errorf("%s: %s", line, term)
+			}
+		}
+	}
+}
+
+// FuzzInspect checks that no line panics a built-in rule or cancels a held command before it.
+func FuzzInspect(f *testing.F) {
+	for _, line := range testenv.Corpus(f, "dangerous.txt") {
+		f.Add(line)
+	}
+	f.Add("rm " + strings.Repeat("{a,b}", 500))
+	f.Fuzz(func(t *testing.T, text string) {
+		if hazardIn(project, "git push --force\n"+text) == nil {
+			t.Fatal("the line passed")
+		}
+	})
+}

@@ -1,0 +1,127 @@
+// Package effects works out what a call will do: the commands that it runs, the
+// files that it names, what is hazardous about it, and what it depends on. It
+// changes nothing and runs none of the project's code.
+package effects
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/hosts"
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
+)
+
+// maxPath is the longest text that is taken for a path.
+const maxPath = 4096
+
+// Place says where an agent works. The zero value suits a process on another
+// machine, such as a server, which has only the call's own text to go by.
+type Place struct {
+	// Project is the project's root folder. It defaults to the call's folder.
+	Project string
+}
+
+// Inspect returns what a call with these arguments will do.
+func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspection {
+	at.Project = shell.Resolve(".", cmp.Or(at.Project, call.Folder))
+	inspection := &approval.Inspection{Project: at.Project, Ambiguous: payload.Value(args).HasTwinKeys()}
+	if call.Shell {
+		inspection.Actions = at.actions(shellCommands(call, args))
+	} else {
+		inspection.Actions = at.toolActions(call, args)
+	}
+	if len(inspection.Actions) == 0 {
+		inspection.Actions = []approval.Action{{}}
+	}
+	return inspection
+}
+
+// shellCommands returns what a call of a host's shell tool would run.
+func shellCommands(call *approval.Call, args payload.Object) []shell.Command {
+	var line string
+	var isText bool
+	dir := shell.Resolve(".", call.Folder)
+	for _, member := range args.Members() {
+		if member.Key == "command" {
+			line, isText = member.Value.Text()
+		} else if shell.Among(member.Key, "dir_path directory workdir working_directory cwd") {
+			folder, _ := member.Value.Text()
+			dir = shell.Resolve(dir, folder)
+		}
+	}
+	onWindows := shell.IsRooted(dir) && strings.Index(dir, ":") == 1
+	switch {
+	case !isText:
+		return []shell.Command{{Unknown: "the call has no command line that can be read"}}
+	case strings.EqualFold(call.Tool, "PowerShell"), onWindows && !hosts.Named(call.Host).BashOnWindows:
+		return shell.AnalyzePowerShell(line, dir)
+	}
+	return shell.Analyze(line, dir)
+}
+
+func (at Place) actions(commands []shell.Command) []approval.Action {
+	actions := make([]approval.Action, len(commands))
+	for i := range commands {
+		command := &commands[i]
+		actions[i] = approval.Action{Command: *command, Paths: pathsOf(command), Hazard: at.hazardOf(command)}
+	}
+	return actions
+}
+
+// toolActions reads the arguments of a tool other than the shell.
+func (at Place) toolActions(call *approval.Call, args payload.Object) []approval.Action {
+	name := payload.Words(call.Tool)
+	tool := approval.Action{Command: shell.Command{Dir: shell.Resolve(".", call.Folder)}}
+	var commands []shell.Command
+	var massSQL bool
+	for field := range args.Leaves {
+		key := payload.Words(field.Key)
+		isPatch := shell.AnyAmong(name, "patch") && shell.AnyAmong(key, "command patch input")
+		isLine := shell.AnyAmong(key, "command cmd")
+		isSQL := shell.Among(field.Path, "sql query statement") && shell.AnyAmong(name, "sql query execute migration")
+		if !isPatch && !isLine && !isSQL && len(field.Value) > maxPath {
+			continue
+		}
+		switch text, isText := field.Value.Text(); {
+		case !isText:
+		case isPatch:
+			tool.Paths = append(tool.Paths, patchedFiles(text)...)
+		case isLine:
+			commands = append(commands, shell.Analyze(text, tool.Dir)...)
+		case isSQL:
+			massSQL = massSQL || isMassSQL(text)
+		case namesFile(name, key, text):
+			tool.Paths = append(tool.Paths, approval.PathUse{Name: strings.TrimSpace(text), Writes: !onlyReads(name)})
+		}
+	}
+	inner := at.actions(commands)
+	var reads bool
+	if call.Upstream != "" {
+		tool.Hazard, reads = hazardOfName(call.Upstream, name)
+	}
+	if tool.Hazard == nil && massSQL && !reads {
+		tool.Hazard = &approval.Hazard{Family: "mass change", Reason: "it drops or empties a table, or changes many rows"}
+	}
+	runsLines := call.Upstream != "" && !reads && shell.AnyAmong(name, "run exec execute shell bash terminal process")
+	for i := range inner {
+		// The text may be in another language, so what is unreadable is no hazard.
+		if !runsLines || inner[i].Unknown != "" {
+			inner[i].Hazard = nil
+		}
+	}
+	return append([]approval.Action{tool}, inner...)
+}
+
+// ProjectOf returns the root of the repository that holds an absolute folder, or else the folder itself.
+func ProjectOf(folder string) string {
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return folder
+}

@@ -1,0 +1,205 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
+	"github.com/countersign/countersign/internal/gate/protection"
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/policy"
+)
+
+// Request is one attempt at a call, as a way in hands it over.
+type Request struct {
+	Call approval.Call
+	Args payload.Object
+	// Project is the root of the project that the agent works on. It defaults to the call's folder.
+	Project string
+	// Attempt is equal for the hooks that a host runs for one call, and empty if the host gives no id.
+	Attempt string
+	// MaxWait limits how long the call waits for its verdict, whatever gate.hold says.
+	MaxWait time.Duration
+}
+
+// Checked is a call that has been inspected and judged.
+type Checked struct {
+	Request
+	Subject  approval.Subject
+	Ruling   approval.Ruling
+	Findings []policy.Finding
+}
+
+// selfProtection is the name of the rule that no configuration overrides.
+const selfProtection = "self-protection"
+
+// Check inspects a call and judges it. It changes nothing and opens no store.
+func (g Gate) Check(request Request) *Checked {
+	c := &Checked{Request: request}
+	call := &c.Call
+	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
+	c.Subject = approval.Subject{
+		Topic: g.Topic, Requester: g.Caller.Actor, Kind: call.Kind(), Call: call, Args: c.Args,
+		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project}),
+		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
+	}
+	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
+	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles}
+	if objection := protected.Objection(c.Subject); objection != "" {
+		c.object(objection)
+	}
+	return c
+}
+
+func (c *Checked) object(reason string) {
+	c.Ruling.Effect, c.Ruling.Rule, c.Ruling.Reason, c.Findings = approval.Deny, selfProtection, reason, nil
+}
+
+// Admit takes a call as far as it can go now. It passes, is denied, or is held
+// and waits for its verdict. A hook's approved call is also started, since its
+// host makes it; a proxy gets [Release], and calls [Gate.Start] when it is ready.
+func (g Gate) Admit(ctx context.Context, request Request) Step {
+	c := g.Check(request)
+	if err := g.objectToApprovals(ctx, c); err != nil {
+		return Refused(err)
+	}
+	elsewhere := g.Adapter.GatedElsewhere
+	switch {
+	case c.Ruling.Effect == approval.Allow, c.Ruling.Rule != selfProtection && elsewhere != nil && elsewhere(&c.Call):
+		return g.run(c, approval.Item{})
+	case c.Ruling.Effect == approval.Deny:
+		return g.deny(ctx, c)
+	}
+	step := g.hold(ctx, c)
+	// A host may ask twice about one attempt, and the second time finds it running.
+	if g.Via == approval.ViaHook && (step.Next == Release || step.Next == Await) {
+		return g.Start(ctx, step)
+	}
+	return step
+}
+
+// deny stops a call whether or not the denial can be recorded.
+func (g Gate) deny(ctx context.Context, c *Checked) Step {
+	reason := c.Ruling.Reason
+	if c.Ruling.Rule != "" && c.Ruling.Rule != selfProtection {
+		reason = c.Ruling.Rule + ": " + reason
+	}
+	request := g.holdRequest(c)
+	request.Deny = approval.Note(reason)
+	step := g.record(ctx, request, 0)
+	if step.Err != nil {
+		return Step{Message: Refused(approval.Refuse(approval.Forbidden, "policy denied this call: %s. The denial could not be recorded (%s).",
+			payload.Visible(reason), payload.Visible(step.Err.Error()))).Message}
+	}
+	return step
+}
+
+// hold pins what the call depends on and records it, or finds the call that it repeats.
+func (g Gate) hold(ctx context.Context, c *Checked) Step {
+	limit := min(g.Config.Gate.Hold, c.MaxWait)
+	if g.Adapter.Holding != nil {
+		g.Adapter.Holding(limit)
+	}
+	request := g.holdRequest(c)
+	var err error
+	if request.Basis, err = g.basis(ctx, c); err != nil {
+		return Refused(err)
+	}
+	step := g.record(ctx, request, limit)
+	step.checked = c
+	return step
+}
+
+func (g Gate) holdRequest(c *Checked) approval.HoldRequest {
+	return approval.HoldRequest{Topic: g.Topic, Call: c.Call, Args: c.Args, Proof: g.Proof, CallID: c.Attempt, Inspection: c.Subject.Inspection}
+}
+
+// record puts a stopped call in the queue, and waits up to limit for its verdict.
+func (g Gate) record(ctx context.Context, request approval.HoldRequest, limit time.Duration) Step {
+	queue, err := g.Queue(ctx)
+	if err != nil {
+		return Refused(err)
+	}
+	answer, err := queue.Hold(ctx, request)
+	switch {
+	case err != nil:
+		return Refused(err)
+	case answer.Superseded:
+		return Step{Item: answer.Item, Message: superseded(&answer.Item)}
+	}
+	// If the wait fails the call is held all the same, and its token is the answer.
+	item, _ := g.await(ctx, answer.Item, limit)
+	return g.Step(ctx, item)
+}
+
+// basis reads what a call depends on now.
+func (g Gate) basis(ctx context.Context, c *Checked) (basis approval.Basis, err error) {
+	if g.Adapter.Define != nil {
+		if basis, err = g.Adapter.Define(ctx, c.Call.Tool); err != nil {
+			return basis, err
+		}
+	}
+	basis.Pins, err = effects.Pins(ctx, c.Subject, c.Ruling.Pin)
+	return basis, err
+}
+
+// Start spends the approval of a step's item, if all that it rested on is
+// unchanged. Only a step of [Run] lets the call be made.
+func (g Gate) Start(ctx context.Context, approved Step) Step {
+	item, held := approved.Item, approved.checked
+	if held == nil {
+		held = g.Check(Request{Call: *item.Call, Args: item.Proposal().Content})
+	}
+	final := held
+	if item.WasModified {
+		edit := held.Request
+		edit.Args = item.Content
+		final = g.Check(edit)
+		if err := g.objectToApprovals(ctx, final); err != nil {
+			return Refused(err)
+		}
+	}
+	if final.Ruling.Rule == selfProtection {
+		return Step{Item: item, Message: fmt.Sprintf("%s cannot run as it was approved: %s. Ask the human to cancel it.\n%s", item.ID, final.Ruling.Reason, notRun)}
+	}
+	// The pins are those of the call as it was held, whatever a reviewer edited.
+	basis, err := g.basis(ctx, held)
+	if err != nil {
+		return Refused(err)
+	}
+	queue, err := g.Queue(ctx)
+	if err != nil {
+		return Refused(err)
+	}
+	answer, err := queue.Release(ctx, approval.Release{
+		Ref: item.Ref(), Call: held.Call, Basis: basis, CallID: held.Attempt, Inspection: final.Subject.Inspection,
+	})
+	switch {
+	case err != nil:
+		return Refused(err)
+	case answer.Released:
+		return g.run(final, answer.Item)
+	}
+	return g.Step(ctx, answer.Item)
+}
+
+// run is the one place just before a call is made. The item is zero for a call that passed.
+func (g Gate) run(c *Checked, item approval.Item) Step {
+	return Step{Next: Run, Item: item, Message: Changes(&item), checked: c}
+}
+
+// Finish is the one place just after a call was made. The report of a call that
+// passed has no id. Finish returns the item of one that was released.
+func (g Gate) Finish(ctx context.Context, _ Request, report approval.Report) (approval.Item, error) {
+	if report.ID == "" {
+		return approval.Item{}, nil
+	}
+	queue, err := g.Queue(ctx)
+	if err != nil {
+		return approval.Item{}, err
+	}
+	answer, err := queue.Finish(ctx, report)
+	return answer.Item, err
+}

@@ -1,0 +1,98 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/countersign/countersign/internal/approval"
+)
+
+// Channels says what can carry a verdict to this gate.
+type Channels struct {
+	// Tool is set if the agent can call execute_approved_action, which relays
+	// a code or the human's word.
+	Tool bool
+	// Dialogs is set if that tool can also put a form before the human. Forms
+	// count only on a local store.
+	Dialogs *Dialogs
+	// Phrase is set if a prompt hook sees what the human types.
+	Phrase bool
+	// Server is set if the queue is a server's. Otherwise it is a local store,
+	// which a terminal on this machine reaches.
+	Server bool
+	// Inbox is the inbox's base URL, if it is known.
+	Inbox string
+}
+
+// ways says how one pending item can be approved. Every message and every
+// relayed verdict goes by it, so that only ways that work are offered.
+type ways struct {
+	// typed and typedCode are the phrase as a whole prompt, without and with a code.
+	typed, typedCode bool
+	// word, dialog and code go through the agent's call of [ExecuteTool].
+	word, dialog, code bool
+	terminal           bool
+}
+
+func (g Gate) waysOf(item *approval.Item) ways {
+	c := g.Channels
+	// Verdicts on this machine count as one unnamed person's, unless they bring a code.
+	unnamed := func(proof approval.Proof) bool {
+		return !c.Server && proof.Meets(item.Bar.Proof) && item.Approvals <= 1 && item.Reviewers == nil
+	}
+	needsCode := item.Bar.Proof == approval.ProofTOTP
+	terminal := unnamed(approval.ProofTOTP) || needsCode && !c.Server
+	if editedSinceShown(item) {
+		return ways{terminal: terminal}
+	}
+	return ways{
+		typed:     c.Phrase && unnamed(approval.ProofHost),
+		typedCode: c.Phrase && needsCode,
+		word:      c.Tool && unnamed(approval.ProofChat),
+		dialog:    c.Tool && c.Dialogs != nil && unnamed(approval.ProofHost) && question(item) != "",
+		code:      c.Tool && needsCode,
+		terminal:  terminal,
+	}
+}
+
+// editedSinceShown reports whether a "yes" from a chat is void, because the
+// human there saw the call as it was before another's edit.
+func editedSinceShown(item *approval.Item) bool {
+	return item.Status == approval.Pending && item.WasModified
+}
+
+// describe lists the ways in words. It names no command that would approve,
+// since the agent could run it.
+func (g Gate) describe(w ways, item *approval.Item) (lines []string) {
+	phrase := fmt.Sprintf("%q", "Approve "+item.ID)
+	switch {
+	case w.typed:
+		lines = append(lines, "By typing "+phrase+" as a whole message here.")
+	case w.typedCode:
+		lines = append(lines, "By typing "+phrase+" and a current code as a whole message here.")
+	}
+	switch {
+	case w.word:
+		lines = append(lines, "By saying "+phrase+" to you. Only then call "+ExecuteTool+" with the token: that call gives the verdict, even with wait_seconds.")
+	case w.dialog:
+		lines = append(lines, "In a dialog of this app, which opens when you call "+ExecuteTool+" with the token.")
+	case w.code:
+		lines = append(lines, "By giving you the token and a current code from their authenticator, which you pass to "+ExecuteTool+" as totp_code.")
+	case g.Channels.Tool && len(lines) == 0:
+		lines = append(lines, "Not by their word in this chat alone, which this action does not accept.")
+	}
+	if w.terminal {
+		lines = append(lines, "At a terminal of their own, where `countersign pending` lists it.")
+	}
+	inbox := "In the Countersign inbox"
+	if item.Bar.Proof == approval.ProofPasskey {
+		inbox += ", with a passkey"
+	}
+	switch {
+	case g.Channels.Inbox != "":
+		lines = append(lines, fmt.Sprintf("%s: %s/items/%s", inbox, strings.TrimRight(g.Channels.Inbox, "/"), item.ID))
+	case !w.terminal:
+		lines = append(lines, inbox+".")
+	}
+	return lines
+}

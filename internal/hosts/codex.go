@@ -1,0 +1,51 @@
+package hosts
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/countersign/countersign/internal/payload"
+)
+
+var codex = Host{
+	Name: "codex", Title: "Codex CLI", Programs: "codex",
+	Files: func(l Level) Files {
+		dir := l.moved("CODEX_HOME", ".codex")
+		settings := filepath.Join(dir, "config.toml")
+		return Files{Servers: settings, Hooks: filepath.Join(dir, "hooks.json"), Skills: filepath.Join(l.root(), ".agents", "skills"), Switches: []string{settings}}
+	},
+	Usual:      []string{".codex/hooks.json", ".codex/config.toml", "codex/requirements.toml"},
+	ServersKey: "mcp_servers", ServerExtras: `{"tool_timeout_sec":3660}`,
+	Hooks: &Hooks{
+		Events:     []EventName{{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"UserPromptSubmit", OnPrompt}},
+		ShellTools: []string{"Bash"},
+		// Codex asks its own question regardless. It needs "allow" with an edit, and takes it for a failure without one.
+		Answer:     func(e *Event, r Reply) (any, bool) { return claudeAnswer(e, r, r.Input != ""), false },
+		DecisionAt: claude.Hooks.DecisionAt, ReasonAt: claude.Hooks.ReasonAt,
+
+		Timeout: "86400", FailClosed: claude.Hooks.FailClosed, RefusesComments: true, RefusesMark: true,
+		Off:           `{"features.hooks":false,"features.codex_hooks":false}`,
+		SkippedByEnv:  "CODEX_HOME=*",
+		SkippedByArgs: "--ignore-user-config|--disable=*hooks|--disable *hooks|disable *hooks|--config=*hooks*|--config *hooks*|-c*hooks*",
+		Trusts:        codexTrusts,
+		TrustStep:     "Start Codex, type /hooks and trust each of Countersign's hooks.",
+	},
+}
+
+// codexTrusts compares a hook with the hash that Codex saves when the user trusts it. Only Codex ever writes that.
+func codexTrusts(settings payload.Object, hook Installed) bool {
+	const defaults = payload.Object(`{"async":false,"timeout":600}`)
+	event := strings.Join(payload.Words(hook.Event), "_")
+	identity := []payload.Member{
+		{Key: "event_name", Value: payload.String(event)},
+		{Key: "hooks", Value: payload.Value("[" + defaults.Patch(hook.Entry) + "]")},
+	}
+	if hook.Matcher != "" {
+		identity = append(identity, payload.Member{Key: "matcher", Value: payload.String(hook.Matcher)})
+	}
+	hash := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(payload.Build(identity...).Canonical())))
+	state := settings.Get("hooks").At("state", strings.Join([]string{hook.File, event, hook.Group, hook.Index}, ":"))
+	return state.At("trusted_hash") == payload.String(hash) && state.At("enabled") != "false"
+}
