@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/payload"
@@ -50,10 +52,12 @@ func document(routes []Route) node {
 }
 
 // schemas collects the schema of each struct under its name.
-type schemas map[string]node
+type schemas map[string]*schema
+
+type schema = jsonschema.Schema
 
 func (named schemas) operation(route Route) node {
-	content := func(mediaType string, schema node) node { return node{mediaType: node{"schema": schema}} }
+	content := func(mediaType string, body *schema) node { return node{mediaType: node{"schema": body}} }
 	success := node{"description": http.StatusText(route.status), "content": content(route.mediaType, named.of(route.output))}
 	described := node{"operationId": route.name, "summary": route.summary, "responses": node{
 		strconv.Itoa(route.status): success,
@@ -61,20 +65,21 @@ func (named schemas) operation(route Route) node {
 	}}
 
 	parameters := []node{}
-	properties, required := named.members(route.input)
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		switch {
-		case strings.Contains(route.Path, "{"+name+"}"):
-			parameters = append(parameters, node{"name": name, "in": "path", "required": true, "schema": properties[name]})
-			delete(properties, name)
-			required = slices.DeleteFunc(required, func(other string) bool { return other == name })
-		case route.Method != http.MethodPost:
-			parameters = append(parameters, node{"name": name, "in": "query", "required": slices.Contains(required, name), "schema": properties[name]})
+	input := named.object(route.input)
+	for _, name := range slices.Sorted(maps.Keys(input.Properties)) {
+		parameter := node{"name": name, "in": "query", "required": slices.Contains(input.Required, name), "schema": input.Properties[name]}
+		if strings.Contains(route.Path, "{"+name+"}") {
+			parameter["in"], parameter["required"] = "path", true
+			delete(input.Properties, name)
+			input.Required = slices.DeleteFunc(input.Required, func(other string) bool { return other == name })
+		} else if route.Method == http.MethodPost {
+			continue
 		}
+		parameters = append(parameters, parameter)
 	}
 	if route.Method == http.MethodPost {
-		body := node{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
-		described["requestBody"] = node{"required": len(required) > 0, "content": content(jsonType, body)}
+		input.AdditionalProperties = &schema{Not: &schema{}} // written as false
+		described["requestBody"] = node{"required": len(input.Required) > 0, "content": content(jsonType, input)}
 	}
 	if route.mediaType == streamType {
 		parameters = append(parameters, node{"name": "Last-Event-ID", "in": "header", "schema": node{"type": "integer", "minimum": 0}})
@@ -87,88 +92,80 @@ func (named schemas) operation(route Route) node {
 	return described
 }
 
-// members describes a struct's JSON members, and lists those that are always present.
-func (named schemas) members(t reflect.Type) (properties node, required []string) {
-	properties = node{}
+// of returns a type's schema or, for a struct, a reference to it.
+func (named schemas) of(t reflect.Type) *schema {
+	known := domainSchemas()
+	switch kind := t.Kind(); {
+	case kind == reflect.Pointer:
+		return named.of(t.Elem())
+	case kind == reflect.Slice:
+		return &schema{Type: "array", Items: named.of(t.Elem())}
+	case kind == reflect.Struct && known[t] == nil:
+		name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
+		if named[name] == nil {
+			named[name] = named.object(t)
+		}
+		return &schema{Ref: "#/components/schemas/" + name}
+	}
+	inferred, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: known})
+	if err != nil {
+		panic(err) // a route has a type that JSON cannot hold
+	}
+	return inferred
+}
+
+// object describes a struct. The library's inference would name no schema, list the
+// fields of an embedded struct tagged "-", and lose proof_required, whose Go name is shadowed.
+func (named schemas) object(t reflect.Type) *schema {
+	object := &schema{Type: "object", Properties: map[string]*schema{}}
 	for field := range t.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case name == "-" || !field.IsExported():
 		case field.Anonymous:
-			inner, innerRequired := named.members(field.Type)
-			maps.Copy(properties, inner)
-			required = append(required, innerRequired...)
+			embedded := named.object(field.Type)
+			maps.Copy(object.Properties, embedded.Properties)
+			object.Required = append(object.Required, embedded.Required...)
 		case strings.Contains(options, "omit"):
-			properties[name] = named.of(field.Type)
+			object.Properties[name] = named.of(field.Type)
 		default:
-			properties[name], required = named.of(field.Type), append(required, name)
-			if mayBeNull(t, field) {
-				properties[name] = node{"anyOf": []any{properties[name], node{"type": "null"}}}
+			object.Properties[name] = named.of(field.Type)
+			object.Required = append(object.Required, name)
+			if slices.Contains(nullWhileUnset(t), name) {
+				object.Properties[name] = &schema{AnyOf: []*schema{object.Properties[name], {Type: "null"}}}
 			}
 		}
 	}
-	return properties, required
+	return object
 }
 
-// mayBeNull reports whether [approval.Encode] writes null for the field while it is unset.
-func mayBeNull(owner reflect.Type, field reflect.StructField) bool {
-	switch reflect.Zero(field.Type).Interface().(type) {
-	case time.Time:
-		return field.Name != "At" && owner != reflect.TypeFor[approval.Grant]() && (field.Name != "CreatedAt" || owner != reflect.TypeFor[approval.Item]())
-	case approval.Actor, approval.Proof, approval.Outcome, approval.Note, payload.Object, *approval.Call:
-		return owner == reflect.TypeFor[approval.Item]() && !slices.Contains([]string{"Content", "Metadata", "RequestedBy"}, field.Name)
-	}
-	return false
+// nullWhileUnset lists the members of a struct that [approval.Encode] may write as null.
+func nullWhileUnset(t reflect.Type) []string {
+	return map[string][]string{
+		"Item": {"call", "deadline", "decided_at", "decided_by", "expires_at", "original_content", "outcome", "proof", "reviewer_note"},
+		"User": {"created_at", "token_expires_at"},
+		"Link": {"expires_at"},
+	}[t.Name()]
 }
 
-func (named schemas) of(t reflect.Type) node {
-	if schema := domainSchema(t); schema != nil {
-		return schema
+// domainSchemas describes the types whose JSON their kind does not tell.
+func domainSchemas() map[reflect.Type]*schema {
+	return map[reflect.Type]*schema{
+		reflect.TypeFor[time.Time]():        {Type: "string", Format: "date-time"},
+		reflect.TypeFor[payload.Object]():   {Type: "object", AdditionalProperties: &schema{}},
+		reflect.TypeFor[payload.Value]():    {Description: "Any JSON value."},
+		reflect.TypeFor[approval.ID]():      {Type: "string", Examples: []any{"ACT-A7B3F9"}},
+		reflect.TypeFor[approval.Status]():  oneOf(approval.Statuses()...),
+		reflect.TypeFor[approval.Outcome](): oneOf(approval.Running, approval.Succeeded, approval.Failed, approval.Unknown, approval.Stale, approval.Lapsed),
+		reflect.TypeFor[approval.Proof]():   oneOf(approval.ProofChat, approval.ProofHost, approval.ProofReviewer, approval.ProofTOTP, approval.ProofPasskey),
+		reflect.TypeFor[approval.Role]():    oneOf(approval.RoleAgent, approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin),
 	}
-	switch t.Kind() {
-	case reflect.Pointer:
-		return named.of(t.Elem())
-	case reflect.Slice:
-		return node{"type": "array", "items": named.of(t.Elem())}
-	case reflect.Map:
-		return node{"type": "object", "additionalProperties": named.of(t.Elem())}
-	case reflect.Struct:
-		name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
-		if named[name] == nil {
-			properties, required := named.members(t)
-			named[name] = node{"type": "object", "properties": properties, "required": required}
-		}
-		return node{"$ref": "#/components/schemas/" + name}
-	case reflect.Bool:
-		return node{"type": "boolean"}
-	case reflect.Int, reflect.Int64:
-		return node{"type": "integer"}
-	case reflect.Float64:
-		return node{"type": "number"}
-	}
-	return node{"type": "string"}
 }
 
-// domainSchema describes a type whose JSON its kind does not tell, or returns nil.
-func domainSchema(t reflect.Type) node {
-	oneOf := func(values any) node { return node{"type": "string", "enum": values} }
-	switch reflect.Zero(t).Interface().(type) {
-	case time.Time:
-		return node{"type": "string", "format": "date-time"}
-	case payload.Object:
-		return node{"type": "object", "additionalProperties": true}
-	case payload.Value:
-		return node{"description": "Any JSON value."}
-	case approval.ID:
-		return node{"type": "string", "examples": []string{"ACT-A7B3F9"}}
-	case approval.Status:
-		return oneOf(approval.Statuses())
-	case approval.Outcome:
-		return oneOf([]approval.Outcome{approval.Running, approval.Succeeded, approval.Failed, approval.Unknown, approval.Stale, approval.Lapsed})
-	case approval.Proof:
-		return oneOf([]approval.Proof{approval.ProofChat, approval.ProofHost, approval.ProofReviewer, approval.ProofTOTP, approval.ProofPasskey})
-	case approval.Role:
-		return oneOf([]approval.Role{approval.RoleAgent, approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin})
+func oneOf[Text ~string](values ...Text) *schema {
+	choice := &schema{Type: "string"}
+	for _, value := range values {
+		choice.Enum = append(choice.Enum, string(value))
 	}
-	return nil
+	return choice
 }

@@ -13,9 +13,10 @@ import (
 func TestReference(t *testing.T) {
 	table := "\n| Route | Name | Does | Arguments (`?` optional) |\n|---|---|---|---|\n"
 	for _, route := range Routes(queuetest.New(t, "").Queue) {
-		properties, arguments := schemas{}.members(route.input)
+		input := schemas{}.object(route.input)
+		arguments := input.Required
 		var optional []string
-		for name := range properties {
+		for name := range input.Properties {
 			if !slices.Contains(arguments, name) {
 				optional = append(optional, name+"?")
 			}
