@@ -52,8 +52,11 @@ func TestASubjectReadsBackAsItWasWritten(t *testing.T) {
 	t.Parallel()
 	e := queuetest.Expect{TB: t}
 	address := &mail.Address{Address: "kim@example.com"}
-	for _, subject := range []string{"plain", "a\r\nBcc: x@example.com", "=?utf-8?q?=E2=80=AE?=", "a" + strings.Repeat("승인 😀", 80)} {
-		text := letter{id: "1", subject: subject, body: "b"}.render(config.Endpoint{From: address, To: []*mail.Address{address}})
+	for _, subject := range []string{"plain", "a\r\nBcc: x@example.com", "=?utf-8?q?=E2=80=AE?=", "=00 =?" + strings.Repeat("é", 90), "a" + strings.Repeat("승인 😀", 80)} {
+		var written strings.Builder
+		_, err := letter{id: "1", subject: subject, body: "b"}.render(config.Endpoint{From: address, To: []*mail.Address{address}}).WriteTo(&written)
+		e.NoError(err)
+		text := written.String()
 		parsed, err := mail.ReadMessage(strings.NewReader(text))
 		e.NoError(err)
 		decoded, err := new(mime.WordDecoder).DecodeHeader(parsed.Header.Get("Subject"))

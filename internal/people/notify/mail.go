@@ -5,18 +5,18 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/tls"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"mime/quotedprintable"
+	"mime"
 	"net"
 	"net/mail"
-	"net/smtp"
 	"net/textproto"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/countersign/countersign/internal/config"
 )
@@ -60,47 +60,32 @@ func letterOf(m message) letter {
 	return l
 }
 
-func (l letter) render(e config.Endpoint) string {
-	var recipients []string
-	for _, to := range e.To {
-		recipients = append(recipients, to.String())
-	}
-	var text strings.Builder
-	for _, header := range []string{
-		"From: " + e.From.String(), "To: " + strings.Join(recipients, ",\r\n "), "Subject: " + headerText(l.subject),
-		"Date: " + time.Now().Format(time.RFC1123Z), "Message-ID: <" + l.id + "@" + domainOf(e.From) + ">", "Auto-Submitted: auto-generated",
-		"MIME-Version: 1.0", "Content-Type: text/plain; charset=utf-8", "Content-Transfer-Encoding: quoted-printable", "",
-	} {
-		text.WriteString(header + "\r\n")
-	}
-	body := quotedprintable.NewWriter(&text)
-	_, _ = body.Write([]byte(l.body)) // a builder does not fail
-	_ = body.Close()
-	return text.String()
+func (l letter) render(e config.Endpoint) *gomail.Msg {
+	m := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	m.FromMailAddress(e.From)
+	m.ToMailAddress(e.To...)
+	m.Subject(literalSubject(l.subject))
+	m.SetMessageIDWithValue(l.id + "@" + domainOf(e.From))
+	m.SetGenHeader("Auto-Submitted", "auto-generated")
+	m.SetBodyString(gomail.TypeTextPlain, l.body)
+	return m
 }
 
 func domainOf(address *mail.Address) string {
 	return address.Address[strings.LastIndex(address.Address, "@")+1:]
 }
 
-// headerText also encodes ASCII that looks like an encoded word, as
-// mime.WordEncoder does not. A mail program would decode that, hidden characters and all.
-func headerText(text string) string {
-	const bytesPerWord = 39 // for lines of 76 characters at most
-	if !strings.Contains(text, "=?") && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+// literalSubject encodes a subject that looks encoded already, which a mail program
+// would decode, hidden characters and all. The encoder needs the NUL to set it going.
+func literalSubject(text string) string {
+	if !strings.Contains(text, "=?") {
 		return text
 	}
-	var words []string
-	for text != "" {
-		end := min(len(text), bytesPerWord)
-		for end < len(text) && end > bytesPerWord-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-			end--
-		}
-		words, text = append(words, "=?utf-8?b?"+base64.StdEncoding.EncodeToString([]byte(text[:end]))+"?="), text[end:]
-	}
-	return strings.Join(words, "\r\n ")
+	return strings.Replace(mime.QEncoding.Encode("utf-8", "\x00"+text), "=00", "", 1)
 }
 
+// sendMail gives the SMTP commands itself: the library's Send mails nobody if one
+// recipient is refused, and its errors do not say which step failed.
 func sendMail(ctx context.Context, to config.Endpoint, l letter) *failure {
 	ports := map[string]string{config.SchemeSTARTTLS: "587", config.SchemeSMTPS: "465", config.SchemePlain: "25"}
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(to.URL.Hostname(), cmp.Or(to.URL.Port(), ports[to.URL.Scheme])))
@@ -113,13 +98,13 @@ func sendMail(ctx context.Context, to config.Endpoint, l letter) *failure {
 	if failed != nil {
 		return failed
 	}
-	if err := client.Mail(to.From.Address); err != nil {
+	if err := client.Mail(envelope(to.From)); err != nil {
 		return refusedMail("the sender", "; check from, and whether it needs a user and a secret", err)
 	}
 	// One address that is refused for good must not keep the mail from the others.
 	accepted := 0
 	for i, recipient := range to.To {
-		if err := client.Rcpt(recipient.Address); err == nil {
+		if err := client.Rcpt(envelope(recipient)); err == nil {
 			accepted++
 		} else if failed = refusedMail(fmt.Sprintf("recipient %d", i+1), "; check that address", err); !permanent(err) {
 			return failed
@@ -166,19 +151,29 @@ func greet(conn net.Conn, to config.Endpoint) (*smtp.Client, *failure) {
 	}
 	if user := to.URL.User.Username(); user != "" {
 		inURL, _ := to.URL.User.Password()
-		if err := client.Auth(&login{user: user, password: cmp.Or(to.Secret, inURL)}); err != nil {
+		password := cmp.Or(to.Secret, inURL)
+		const allowUnencrypted = true // checked above, by the address and not by the host's name
+		auth := smtp.PlainAuth("", user, password, secure.ServerName, allowUnencrypted)
+		if _, offered := client.Extension("AUTH"); strings.Contains(offered, "LOGIN") && !strings.Contains(offered, "PLAIN") {
+			auth = smtp.LoginAuth(user, password, secure.ServerName, allowUnencrypted)
+		}
+		if err := client.Auth(auth); err != nil {
 			return nil, refusedMail("the sign-in", "; check the url's user and the secret", err)
 		}
 	}
 	return client, nil
 }
 
-func writeData(client *smtp.Client, text string) error {
+func envelope(address *mail.Address) string {
+	return (&mail.Address{Address: address.Address}).String()
+}
+
+func writeData(client *smtp.Client, m *gomail.Msg) error {
 	data, err := client.Data()
 	if err != nil {
 		return err
 	}
-	if _, err := data.Write([]byte(text)); err != nil {
+	if _, err := m.WriteTo(data); err != nil {
 		return err
 	}
 	return data.Close()
@@ -194,29 +189,4 @@ func refusedMail(what, hint string, err error) *failure {
 func permanent(err error) bool {
 	reply, ok := errors.AsType[*textproto.Error](err)
 	return ok && reply.Code/100 == 5
-}
-
-// login is PLAIN, or LOGIN where a server offers only that, which net/smtp lacks.
-type login struct {
-	user, password string
-	answers        []string
-}
-
-func (l *login) Start(server *smtp.ServerInfo) (mechanism string, first []byte, err error) {
-	if slices.Contains(server.Auth, "LOGIN") && !slices.Contains(server.Auth, "PLAIN") {
-		l.answers = []string{l.user, l.password}
-		return "LOGIN", nil, nil
-	}
-	return "PLAIN", []byte("\x00" + l.user + "\x00" + l.password), nil
-}
-
-func (l *login) Next(_ []byte, more bool) (answer []byte, err error) {
-	if !more {
-		return nil, nil
-	}
-	if len(l.answers) == 0 {
-		return nil, errors.New("the server asks for more than a user and a password")
-	}
-	answer, l.answers = []byte(l.answers[0]), l.answers[1:]
-	return answer, nil
 }
