@@ -83,21 +83,14 @@ func (d *Directory) Keys(ctx context.Context) (*Keyring, error) {
 		if err != nil {
 			return err
 		}
-		keys, err = readKey(d.keyFile)
-		if errors.Is(err, fs.ErrNotExist) && bound == "" {
+		if keys, err = d.keyFor(bound); keys == nil && err == nil {
 			keys, err = createKey(d.keyFile)
+			err = unusable(err)
 		}
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return approval.Refuse(approval.Unavailable, "the master key %s is missing; restore the one that this store uses, or set COUNTERSIGN_KEY_FILE", d.keyFile)
-		case err != nil:
-			return approval.Refuse(approval.Unavailable, "the master key cannot be used: %v", err)
-		case bound == "":
-			return tx.Set(store.KeyFingerprint, keys.fingerprint())
-		case bound != keys.fingerprint():
-			return approval.Refuse(approval.Unavailable, "the master key %s is not the one that this store uses; every process on a store needs the same key file", d.keyFile)
+		if err != nil || bound != "" {
+			return err
 		}
-		return nil
+		return tx.Set(store.KeyFingerprint, keys.fingerprint())
 	})
 	if err != nil {
 		return nil, err
@@ -106,8 +99,50 @@ func (d *Directory) Keys(ctx context.Context) (*Keyring, error) {
 	return keys, nil
 }
 
+// CheckKey refuses as [Directory.Keys] would in a new process, and makes no
+// key. It reports whether the store has begun to use one.
+func (d *Directory) CheckKey(ctx context.Context) (used bool, err error) {
+	var bound string
+	err = d.store.Read(ctx, func(r store.Reader) (err error) {
+		bound, err = r.Setting(store.KeyFingerprint)
+		return err
+	})
+	if err == nil {
+		_, err = d.keyFor(bound)
+	}
+	return bound != "", err
+}
+
+// keyFor reads the key of a store that holds this fingerprint. If there is
+// neither a fingerprint nor a key file, it returns nil.
+func (d *Directory) keyFor(bound string) (*Keyring, error) {
+	keys, err := readKey(d.keyFile)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && bound == "":
+		return nil, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, approval.Refuse(approval.Unavailable, "the master key %s is missing; restore the one that this store uses, or set COUNTERSIGN_KEY_FILE", d.keyFile)
+	case err == nil && bound != "" && bound != keys.fingerprint():
+		return nil, approval.Refuse(approval.Unavailable, "the master key %s is not the one that this store uses; every process on a store needs the same key file", d.keyFile)
+	}
+	return keys, unusable(err)
+}
+
+func unusable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return approval.Refuse(approval.Unavailable, "the master key cannot be used: %v", err)
+}
+
 func readKey(path string) (*Keyring, error) {
-	text, err := os.ReadFile(path)
+	const longestFile = 4096
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, longestFile))
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func (a *app) exportCommand() *cobra.Command {
 			request.Format = audit.CSV
 		}
 		return a.withBackend(command.Context(), func(backend *connect.Backend) error {
-			export := func(to *os.File) error {
+			export := func(to io.Writer) error {
 				progress, finish := terminal.For(a.stderr).Progress("Exporting")
 				defer finish()
 				if terminal.Is(to) {
@@ -52,7 +52,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if *output == "" {
 				return export(a.stdout)
 			}
-			return createFile(*output, export)
+			return createFile(*output, func(draft *os.File) error { return export(draft) })
 		})
 	}
 	return command

@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"log/slog"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,6 +29,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			"for you or for this folder. Each hook is run on a harmless probe. Exits 1 if anything is at fault.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			// The findings say, once, what each check would log.
+			slog.SetDefault(slog.New(slog.DiscardHandler))
 			report := diagnosis.Run(command.Context(), a.doctorChecks())
 			if !asJSON {
 				a.printDiagnosis(report)
@@ -62,6 +63,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 	return append([]diagnosis.Check{
 		check("policy", diagnosePolicy),
 		check("store", diagnoseStore),
+		check("key", diagnoseKey),
 		check("reviewers", onStore(diagnoseReviewers)),
 		check("server", onStore(diagnoseServer)),
 		check("notify", onStore(diagnoseTargets)),
@@ -86,17 +88,6 @@ func onStore(run func(context.Context, *queue.Queue) []diagnosis.Finding) func(c
 	}
 }
 
-func diagnosePolicy(_ context.Context, s config.Settings) []diagnosis.Finding {
-	source, err := config.Open(s)
-	if err != nil {
-		return []diagnosis.Finding{diagnosis.Fail("Correct the file. Until then nothing starts, and hooks deny calls.", "%v", err)}
-	}
-	if _, err := os.Stat(s.ConfigFile()); err != nil {
-		return []diagnosis.Finding{diagnosis.Pass("the built-in rules apply; there is no %s", s.ConfigFile())}
-	}
-	return []diagnosis.Finding{diagnosis.Pass("%s is valid, with %s", s.ConfigFile(), terminal.Count(len(source.Current().Rules), "rule"))}
-}
-
 // whoami opens the store or the server and asks who these settings are to it.
 func whoami(ctx context.Context, s config.Settings) (approval.Caller, error) {
 	backend, err := connect.Open(ctx, s, nil)
@@ -117,25 +108,6 @@ func diagnoseStore(ctx context.Context, s config.Settings) []diagnosis.Finding {
 		return []diagnosis.Finding{diagnosis.Pass("the PostgreSQL store opens")}
 	}
 	return []diagnosis.Finding{diagnosis.Pass("%s opens", s.DB)}
-}
-
-// diagnoseHome says nothing on Windows, where a file's mode does not tell who can read it.
-func diagnoseHome(_ context.Context, s config.Settings) (found []diagnosis.Finding) {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	for _, name := range []string{s.Home, s.KeyFile} {
-		switch info, err := os.Stat(name); {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			found = append(found, diagnosis.Fail("Correct its owner or its permissions.", "%v", err))
-		case info.Mode().Perm()&0o077 != 0:
-			found = append(found, diagnosis.Fail(fmt.Sprintf("Run `chmod go= %q`.", name), "%s is open to other accounts (mode %o)", name, info.Mode().Perm()))
-		default:
-			found = append(found, diagnosis.Pass("%s is private", name))
-		}
-	}
-	return found
 }
 
 func diagnoseSecret(_ context.Context, s config.Settings) []diagnosis.Finding {

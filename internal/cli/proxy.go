@@ -83,7 +83,7 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// The proxy mostly waits, and waking a second thread costs more than relaying a message.
 	runtime.GOMAXPROCS(1)
-	proxy.Serve(ctx, options, a.stdin, a.stdout)
+	proxy.Serve(ctx, options, a.stdin, os.Stdout)
 	return nil
 }
 

@@ -29,8 +29,9 @@ const (
 
 // app is what every command shares.
 type app struct {
-	stdin  *os.File
-	stdout *os.File
+	stdin *os.File
+	// stdout is an [*os.File] only at a terminal: see [watchOutput].
+	stdout io.Writer
 	stderr *os.File
 	// db and envFile are the flags --db and --env-file.
 	db, envFile string
@@ -51,12 +52,17 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs one command and returns the process's exit status.
 func Main(args []string) int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	stdout, lostOutput := watchOutput(os.Stdout)
+	a := &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	root := a.rootCommand()
 	root.SetArgs(args)
+	root.SetOut(a.stdout)
 	err := root.ExecuteContext(ctx)
+	if err == nil {
+		err = lostOutput()
+	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}

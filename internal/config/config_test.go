@@ -81,7 +81,7 @@ func TestSourceFollowsTheFileAndKeepsTheLastGoodPolicy(t *testing.T) {
 	for _, step := range []struct {
 		text string
 		rate int
-	}{{"limits: {rate: 1}", 1}, {"limits: {rate: 2}", 2}, {"limits: {rate: x}", 2}, {"limits: {rate: 3}", 3}, {"", 200}} {
+	}{{"limits: {rate: 1}", 1}, {"limits: {rate: 2}", 2}, {"limits: {rate: x}", 2}, {"limits: {rate: 3}", 3}, {"", 3}, {"rules: []", 200}} {
 		writeConfig(t, path, step.text)
 		var readers sync.WaitGroup
 		for range 4 {
@@ -93,7 +93,7 @@ func TestSourceFollowsTheFileAndKeepsTheLastGoodPolicy(t *testing.T) {
 		}
 		readers.Wait()
 	}
-	if strings.Count(log.String(), "last good policy") != 1 {
+	if strings.Count(log.String(), "last good policy") != 2 {
 		t.Errorf("the log has: %s", &log)
 	}
 }

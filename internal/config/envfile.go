@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 )
@@ -32,7 +31,11 @@ func (s Settings) EnvFile() string {
 // LoadEnvFile is [LoadSettings] with the variables that locate state taken from a file of
 // NAME=VALUE lines alone, for a process whose environment a host controls.
 func LoadEnvFile(file, db string) (Settings, error) {
-	data, err := os.ReadFile(file)
+	data, err := readFile(file, maxSettingsBytes)
+	if err == nil && isBlank(data) {
+		// The defaults would be another store, and another policy.
+		err = fmt.Errorf("%s is empty", file)
+	}
 	if err != nil {
 		return Settings{}, fmt.Errorf("read --env-file: %w; run `countersign setup` again to write it", err)
 	}

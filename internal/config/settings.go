@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -9,6 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // DefaultFolder is Countersign's home within the user's.
@@ -48,6 +52,11 @@ func load(db string, variable func(name string) string) (Settings, error) {
 		s.URL, s.Token = variable("COUNTERSIGN_URL"), variable("COUNTERSIGN_TOKEN")
 	}
 	if s.DB = cmp.Or(db, variable("COUNTERSIGN_DB"), s.DB); !strings.Contains(s.DB, "://") {
+		if isConnectionString(s.DB) {
+			// The value may hold a password, so it is not quoted.
+			return Settings{}, errors.New("--db or COUNTERSIGN_DB is neither a SQLite path nor a URL; " +
+				"for PostgreSQL write postgres://USER:PASSWORD@HOST:PORT/DATABASE")
+		}
 		if s.DB, err = absolute(s.DB); err != nil {
 			return Settings{}, fmt.Errorf("find the store: %w", err)
 		}
@@ -57,7 +66,7 @@ func load(db string, variable func(name string) string) (Settings, error) {
 	}
 	s.AdminSecret = variable("ADMIN_TOTP_SECRET")
 	if file := variable("ADMIN_TOTP_SECRET_FILE"); file != "" && s.AdminSecret == "" {
-		secret, err := os.ReadFile(file)
+		secret, err := readFile(file, maxSettingsBytes)
 		if err != nil {
 			return Settings{}, fmt.Errorf("read ADMIN_TOTP_SECRET_FILE: %w", err)
 		}
@@ -74,6 +83,25 @@ func load(db string, variable func(name string) string) (Settings, error) {
 
 // ConfigFile returns the path of the optional policy file.
 func (s Settings) ConfigFile() string { return filepath.Join(s.Home, "config.yaml") }
+
+// LastGoodFile returns the path of the copy that stands in while config.yaml is missing or blank.
+func (s Settings) LastGoodFile() string { return filepath.Join(s.Home, "config.last-good") }
+
+// isConnectionString reports whether what should be a path says how to reach a
+// database server: by keywords, as libpq and ODBC take them, or by a URL with a slip in it.
+func isConnectionString(db string) bool {
+	db = strings.ToLower(strings.Trim(db, `"'`))
+	for field := range strings.FieldsFuncSeq(strings.ReplaceAll(db, " =", "="), func(r rune) bool { return r == ';' || unicode.IsSpace(r) }) {
+		key, _, assigns := strings.Cut(field, "=")
+		if assigns && shell.Among(key, "host hostaddr port dbname user password passfile sslmode service server database pwd") {
+			return true
+		}
+	}
+	login, _, hasHost := strings.Cut(db, "@")
+	hasPassword := hasHost && strings.Contains(login, ":") && !strings.ContainsAny(login, `/\`)
+	scheme, _, hasScheme := strings.Cut(strings.Replace(db, "//", ":", 1), ":")
+	return hasPassword || hasScheme && (scheme == "postgres" || scheme == "postgresql")
+}
 
 // Remote reports whether a server is used in place of a local store.
 func (s Settings) Remote() bool { return s.URL != "" }

@@ -36,7 +36,15 @@ func (in *installer) editClocks(choose func(key, old string) string) error {
 	if err != nil {
 		return err
 	}
+	lastGood, err := in.open(in.Settings.LastGoodFile(), "the copy of config.yaml", private)
+	if err != nil {
+		return err
+	}
 	mark, text := cutMark(c.after)
+	lost := lastGood.existed && strings.TrimSpace(text) == ""
+	if lost && !in.removing {
+		return fmt.Errorf("%s is missing or empty; put it back from %s first", c.File, lastGood.File)
+	}
 	gate, err := readGate(text)
 	if err == nil && gate.key == nil && !in.removing {
 		in.record(c.File + "#gate")
@@ -55,6 +63,11 @@ func (in *installer) editClocks(choose func(key, old string) string) error {
 		text = dropLine(text, span{start, start})
 	}
 	in.finish(c, mark+text, text == "")
+	if !lost && strings.TrimSpace(text) == "" {
+		// Otherwise the copy would keep the longer clocks in force.
+		lastGood.Opaque = true
+		lastGood.delete()
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"time"
@@ -38,10 +39,10 @@ type Console struct {
 
 // NewConsole reads from the terminal stdin, and writes to the first of outputs
 // that is a terminal too.
-func NewConsole(stdin *os.File, outputs ...*os.File) (*Console, error) {
+func NewConsole(stdin *os.File, outputs ...io.Writer) (*Console, error) {
 	for _, out := range outputs {
-		if Is(stdin) && Is(out) {
-			return &Console{in: stdin, out: out}, nil
+		if screen, ok := out.(*os.File); ok && Is(stdin) && Is(screen) {
+			return &Console{in: stdin, out: screen}, nil
 		}
 	}
 	return nil, errors.New("there is no terminal to ask at")

@@ -59,8 +59,11 @@ func For(w io.Writer) Output {
 	return Output{Writer: w, Width: max(width, leastWidth) - 1, Height: height, Colour: colour}
 }
 
-// Is reports whether file is a terminal.
-func Is(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+// Is reports whether a stream is a terminal.
+func Is(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
 
 // Paint returns text in a style, if the output has colour.
 func (o Output) Paint(style Style, text string) string {

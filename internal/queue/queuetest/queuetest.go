@@ -2,6 +2,7 @@
 package queuetest
 
 import (
+	"cmp"
 	"os"
 	"sync/atomic"
 	"testing"
@@ -47,10 +48,10 @@ func (f *Fixture) Reopen() *queue.Queue {
 	return q
 }
 
-// Configure replaces config.yaml.
+// Configure replaces config.yaml. An empty text stands for no rules.
 func (f *Fixture) Configure(yaml string) {
 	f.t.Helper()
-	if err := os.WriteFile(f.Settings.ConfigFile(), []byte(yaml), 0o600); err != nil {
+	if err := os.WriteFile(f.Settings.ConfigFile(), []byte(cmp.Or(yaml, "rules: []")), 0o600); err != nil {
 		f.t.Fatal(err)
 	}
 }
