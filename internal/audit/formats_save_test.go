@@ -28,6 +28,8 @@ func (o *office) saveFormat(folder string) {
 	o.leaveWork(&k)
 	o.leaveNotices()
 	o.NoError(db.Beat(ctx, "server"))
+	_, err := db.BeginSubmission(ctx, "form", time.Hour)
+	o.NoError(err)
 	for _, table := range o.tables(o.database()) {
 		if len(o.rows(o.database(), "SELECT * FROM "+table)) == 0 {
 			o.Fatalf("the fixture has nothing in %s", table)

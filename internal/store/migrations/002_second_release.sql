@@ -1,0 +1,9 @@
+-- The forms that browsers have sent to the inbox, so that one sent twice acts
+-- once. The result is '' until it is known, and is encrypted with a key that
+-- only the browser can supply.
+CREATE TABLE submissions (
+  id         TEXT PRIMARY KEY,
+  expires_at BIGINT NOT NULL,
+  result     TEXT NOT NULL
+);
+CREATE INDEX submissions_expiry ON submissions (expires_at);
