@@ -22,10 +22,13 @@ const (
 )
 
 // Refusal is an error that is safe to show to the caller. Its message names
-// the cause and says what to do next.
+// the cause and says what to do next, in English, to a program or an agent.
 type Refusal struct {
 	Code    Code
 	Message string
+	// Why lets a surface word the refusal for a person. It is set on those that
+	// people meet, and does not cross the API.
+	Why
 	// Cause is for logs and may be nil.
 	Cause error
 }
