@@ -14,6 +14,7 @@ const internal = "github.com/countersign/countersign/internal/"
 // each other; the longest entry that fits applies. A package that is in no entry fails the test.
 var layers = map[string]string{
 	// No I/O.
+	"clock":    "",
 	"payload":  "",
 	"shell":    "",
 	"approval": "payload shell",
@@ -50,7 +51,7 @@ var layers = map[string]string{
 	"auth/passkey/passkeytest": noIO + " auth queue",
 }
 
-const noIO = "payload shell approval hosts policy"
+const noIO = "clock payload shell approval hosts policy"
 
 func TestImportsFollowTheLayers(t *testing.T) {
 	t.Parallel()

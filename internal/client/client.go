@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -85,8 +86,8 @@ func exchange[Result any](ctx context.Context, c *Client, r request, invalid err
 		if !errors.Is(err, errTransient) || !r.repeatable || attempt == attempts {
 			return result, err
 		}
-		if err := pause(ctx, backoff(attempt)); err != nil {
-			return result, err
+		if !clock.Sleep(ctx, backoff(attempt)) {
+			return result, ctx.Err()
 		}
 	}
 }
@@ -194,13 +195,4 @@ func (c *Client) stranger(response *http.Response) *approval.Refusal {
 func backoff(attempt int) time.Duration {
 	longest := min(firstPause<<min(attempt-1, 8), longestPause)
 	return longest/2 + rand.N(longest/2)
-}
-
-func pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

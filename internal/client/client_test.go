@@ -13,6 +13,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 )
 
@@ -118,7 +119,7 @@ func TestWaitOutlastsAProxysTimeOut(t *testing.T) {
 			c := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
 				asked, err := time.ParseDuration(r.FormValue("timeout_seconds") + "s")
 				expect.NoError(err)
-				_ = pause(r.Context(), min(asked, idle, time.Until(decided)))
+				clock.Sleep(r.Context(), min(asked, idle, time.Until(decided)))
 				switch {
 				case !time.Now().Before(decided):
 					fmt.Fprint(w, `{"item":{"status":"approved"},"timed_out":false}`)

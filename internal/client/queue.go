@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 const (
@@ -90,8 +91,8 @@ func (c *Client) Wait(ctx context.Context, r approval.WaitRequest) (approval.Wai
 			failures = 0
 		case errors.Is(err, errTransient) && length > 0:
 			failures++
-			if err := pause(ctx, min(backoff(failures), time.Until(end))); err != nil {
-				return approval.Waited{}, err
+			if !clock.Sleep(ctx, min(backoff(failures), time.Until(end))) {
+				return approval.Waited{}, ctx.Err()
 			}
 		default:
 			return waited, err

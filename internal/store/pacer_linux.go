@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/countersign/countersign/internal/clock"
 )
 
 const (
@@ -33,7 +35,7 @@ func newPacer(path string) *pacer {
 // wait returns when the next poll is due.
 func (p *pacer) wait(ctx context.Context) {
 	if time.Now().Before(p.briskUntil) {
-		pause(ctx, pollInterval)
+		clock.Sleep(ctx, pollInterval)
 	} else if !p.rest(ctx) {
 		p.briskUntil = time.Now().Add(briskFor)
 	}

@@ -2,7 +2,11 @@
 
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/countersign/countersign/internal/clock"
+)
 
 // pacer spaces a follower's polls.
 type pacer struct{}
@@ -10,6 +14,6 @@ type pacer struct{}
 func newPacer(string) *pacer { return &pacer{} }
 
 // wait returns when the next poll is due.
-func (*pacer) wait(ctx context.Context) { pause(ctx, pollInterval) }
+func (*pacer) wait(ctx context.Context) { clock.Sleep(ctx, pollInterval) }
 
 func (*pacer) close() {}

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 const (
@@ -44,7 +45,7 @@ func startNotifier(pool *pgxpool.Pool) *notifier {
 			select {
 			case <-n.kick:
 				n.send()
-				pause(ctx, noticeGap)
+				clock.Sleep(ctx, noticeGap)
 			case <-ctx.Done():
 			}
 		}
@@ -92,7 +93,7 @@ func (e *postgresEngine) follow(ctx context.Context, to *hub) {
 			_ = conn.Close(ctx)
 		}
 		to.retire()
-		pause(ctx, reconnectDelay)
+		clock.Sleep(ctx, reconnectDelay)
 	}
 }
 

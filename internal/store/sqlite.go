@@ -18,6 +18,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 const (
@@ -224,7 +225,7 @@ func (e *sqliteEngine) follow(ctx context.Context, to *hub) {
 			conn.close()
 		}
 		to.retire()
-		pause(ctx, time.Second)
+		clock.Sleep(ctx, time.Second)
 	}
 }
 
@@ -258,14 +259,6 @@ func (e *sqliteEngine) followEvents(ctx context.Context, conn *sqliteConn, to *h
 		}
 	}
 	return nil
-}
-
-// pause sleeps until the time is up or ctx ends.
-func pause(ctx context.Context, duration time.Duration) {
-	select {
-	case <-time.After(duration):
-	case <-ctx.Done():
-	}
 }
 
 func (e *sqliteEngine) explain(err error) error {

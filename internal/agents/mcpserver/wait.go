@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/agents/mcpwire"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 // Progress is first sent soon, then ever less often.
@@ -51,10 +52,8 @@ func (c *call) waiting(ctx context.Context, limit time.Duration, block func(cont
 
 func (c *call) sendProgress(ctx context.Context, token any, limit time.Duration) {
 	for waited, pause := time.Duration(0), firstProgress; waited+pause < limit; pause = min(2*pause, slowestProgress) {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 		waited += pause
 		// A failed notification changes nothing about the wait.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/gate"
 )
@@ -105,7 +106,7 @@ func (g *Gateway) Run(ctx context.Context) {
 			g.runApproved(ctx, name, configured)
 		}
 		g.closeUnused(idleAfter)
-		pause(ctx, lookAtMostEvery)
+		clock.Sleep(ctx, lookAtMostEvery)
 		select {
 		case <-changed:
 		case <-ctx.Done():

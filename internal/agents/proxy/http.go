@@ -16,6 +16,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/mcpwire"
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/gate"
 )
 
@@ -224,7 +225,7 @@ func (o *responder) comment() { o.write([]byte(":\n\n")) }
 func (o *responder) keepAlive() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		for pause(ctx, keepAliveEvery) {
+		for clock.Sleep(ctx, keepAliveEvery) {
 			o.comment()
 		}
 	}()

@@ -9,6 +9,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/gate"
 )
 
@@ -131,7 +132,7 @@ func (r *relay) attempt(g gate.Gate, approved gate.Step, attempt *run, finish fu
 func keepLease(ctx context.Context, g gate.Gate, ref approval.Ref) context.CancelFunc {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
-		for pause(ctx, renewEvery) {
+		for clock.Sleep(ctx, renewEvery) {
 			renewing, done := context.WithTimeout(ctx, renewEvery)
 			if queue, err := g.Queue(renewing); err == nil {
 				_, _ = queue.Renew(renewing, ref) // if the lease ends, the late report still settles the item
@@ -154,7 +155,7 @@ func (r *relay) record(g gate.Gate, request gate.Request, report approval.Report
 		}
 		r.log.Error("could not record how a call ended", "item", report.ID, "outcome", report.Outcome, "error", err)
 		meanwhile()
-		if code := approval.AsRefusal(err).Code; code != approval.Unavailable && code != approval.RateLimited || !pause(r.runner.ctx, renewEvery) {
+		if code := approval.AsRefusal(err).Code; code != approval.Unavailable && code != approval.RateLimited || !clock.Sleep(r.runner.ctx, renewEvery) {
 			return
 		}
 	}

@@ -76,16 +76,6 @@ func graceAfter(ctx context.Context) <-chan struct{} {
 	return over
 }
 
-// pause sleeps, and reports whether ctx outlasted the sleep.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
-}
-
 const (
 	// stopGrace is how long approved calls may run on after a signal to stop.
 	stopGrace = 30 * time.Second

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 // watcher runs one requester's calls when they are approved elsewhere.
@@ -23,7 +24,7 @@ func (w *watcher) run() {
 		if err != nil && !failing && w.ctx.Err() == nil {
 			w.relay.log.Warn("the queue cannot be reached; calls that need approval are refused until it can", "error", cmp.Or(approval.AsRefusal(err).Cause, err))
 		}
-		if failing = err != nil; !pause(w.ctx, lookAgainAfter) {
+		if failing = err != nil; !clock.Sleep(w.ctx, lookAgainAfter) {
 			return
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/store"
@@ -59,7 +60,7 @@ func Run(ctx context.Context, q *queue.Queue, inbox string) {
 			running[target.Key] = stop
 			working.Go(func() { follow(own, q, target.Key, inbox) })
 		}
-		pause(ctx, configInterval)
+		clock.Sleep(ctx, configInterval)
 	}
 }
 
@@ -112,7 +113,7 @@ func follow(ctx context.Context, q *queue.Queue, key, inbox string) {
 			nap = storeRetry
 		}
 		if nap > 0 {
-			pause(ctx, min(nap, pace))
+			clock.Sleep(ctx, min(nap, pace))
 		}
 		select {
 		case <-changed:
@@ -120,13 +121,6 @@ func follow(ctx context.Context, q *queue.Queue, key, inbox string) {
 		case <-time.After(min(nap, longestNap) - pace):
 		case <-ctx.Done():
 		}
-	}
-}
-
-func pause(ctx context.Context, duration time.Duration) {
-	select {
-	case <-time.After(duration):
-	case <-ctx.Done():
 	}
 }
 

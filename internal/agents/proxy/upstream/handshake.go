@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 // Greeting is how an upstream introduced itself.
@@ -170,10 +171,8 @@ func (s *Session) listen() {
 // keepOpen opens a stream again whenever it ends, until open returns false.
 func keepOpen(ctx context.Context, open func() bool) {
 	for open() {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, probeWithin) {
 			return
-		case <-time.After(probeWithin):
 		}
 	}
 }

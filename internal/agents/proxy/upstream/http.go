@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/clock"
 )
 
 // httpTransport talks Streamable HTTP. Its errors never quote the URL, which
@@ -113,10 +114,8 @@ func (t *httpTransport) take(response *http.Response, sent http.Header, message 
 func (t *httpTransport) resume(ctx context.Context, stream *eventStream, done func() bool, each func(rpc.Message) bool) {
 	const attempts = 3
 	for failures := 0; !done() && stream.lastID != "" && failures < attempts; failures++ {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, max(stream.retry, roundPause)) {
 			return
-		case <-time.After(max(stream.retry, roundPause)):
 		}
 		header, before := t.header(), stream.lastID
 		header.Set("Last-Event-ID", before)

@@ -1,0 +1,17 @@
+// Package clock has the one way to sleep that a context can cut short.
+package clock
+
+import (
+	"context"
+	"time"
+)
+
+// Sleep waits for duration. It returns false, and sooner, if ctx ends first.
+func Sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
