@@ -78,21 +78,28 @@ func (a realAgent) chat(t *testing.T, home *testenv.Home, prompt string, calls .
 
 func TestRealAgentsAreStoppedApprovedAndRunOnce(t *testing.T) {
 	t.Parallel()
-	testenv.Program(t, "git")
 	for _, agent := range realAgents {
-		t.Run(agent.name, func(t *testing.T) { testRealAgent(t, agent) })
+		t.Run(agent.name, func(t *testing.T) {
+			t.Parallel()
+			home := testenv.NewHome(t)
+			agent.setUp(home)
+			testRealAgent(t, agent, home)
+		})
 	}
 }
 
-func testRealAgent(t *testing.T, agent realAgent) {
-	home := testenv.NewHome(t)
+func (a realAgent) setUp(home *testenv.Home) {
+	home.Write(a.file, a.settings)
+	home.Must("setup", a.name)
+}
+
+func testRealAgent(t *testing.T, agent realAgent, home *testenv.Home) {
+	testenv.Program(t, "git")
 	scratch := home.Exec("sh", "-ec", "git init -q --bare origin.git; git init -q shop; cd shop; git remote add origin ../origin.git; "+
 		"git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m first")
 	if result := testenv.Finish(t, scratch, ""); result.Status != 0 {
 		t.Fatal(result.Stderr)
 	}
-	home.Write(agent.file, agent.settings)
-	home.Must("setup", agent.name)
 	// An edit that is only relayed gets no "allow" from the hook, and must apply all the same.
 	store := openHookStore(t, home, "gate: {proof: chat}\nrules: [{command: git reset, effect: ask}]")
 	wantState := func(told, log string, words ...string) {

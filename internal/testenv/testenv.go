@@ -5,13 +5,11 @@ package testenv
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -52,10 +50,7 @@ func NodeDir(t testing.TB) string {
 	return dir
 }
 
-var (
-	buildDir string
-	builds   sync.Map // package path to func() (string, error)
-)
+var buildDir string
 
 // Main is the TestMain of a package that calls [Build], [NewHome] or [Postgres].
 func Main(m *testing.M) {
@@ -66,32 +61,6 @@ func Main(m *testing.M) {
 	defer os.RemoveAll(buildDir)
 	defer func() { shared.cluster.remove() }()
 	m.Run()
-}
-
-// Build compiles a main package, once for each test process, and returns the program's path.
-func Build(t testing.TB, pkg string) string {
-	t.Helper()
-	build, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
-		if buildDir == "" {
-			return "", errors.New("TestMain must call testenv.Main")
-		}
-		program := filepath.Join(buildDir, filepath.Base(pkg))
-		if runtime.GOOS == "windows" {
-			program += ".exe"
-		}
-		// As in a release, there are no symbols. That halves the time to link.
-		command := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, pkg)
-		command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
-		if output, err := command.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)
-		}
-		return program, nil
-	}))
-	program, err := build.(func() (string, error))()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return program
 }
 
 // Home is a scratch home folder in which the built binary runs, with none of
