@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 // drainLimit bounds how long requests may still run after the end of input.
@@ -31,13 +34,13 @@ type connection struct {
 	writing sync.Mutex
 	out     io.Writer
 
-	mu    sync.Mutex
-	owed  map[jsonrpc.ID]*debt
-	asked map[jsonrpc.ID]bool // our own requests that have no answer yet
+	mu         sync.Mutex
+	unanswered map[jsonrpc.ID]*openRequest
+	asked      map[jsonrpc.ID]bool // our own requests that have no answer yet
 }
 
-// debt is a request of the peer that has no answer yet.
-type debt struct {
+// openRequest is a request of the client that has no answer yet.
+type openRequest struct {
 	reply     *reply
 	cancelled bool
 	// endless marks a subscription, which the end of input does not wait for.
@@ -55,7 +58,7 @@ func newConnection(in io.Reader, out io.Writer) *connection {
 	c := &connection{
 		in: in, out: out,
 		messages: make(chan jsonrpc.Message), changed: make(chan struct{}, 1),
-		owed: map[jsonrpc.ID]*debt{}, asked: map[jsonrpc.ID]bool{},
+		unanswered: map[jsonrpc.ID]*openRequest{}, asked: map[jsonrpc.ID]bool{},
 	}
 	c.open, c.endOpen = context.WithCancel(context.Background())
 	c.input, c.endInput = context.WithCancel(c.open)
@@ -92,9 +95,9 @@ func (c *connection) receive() {
 	defer close(c.messages)
 	reader := bufio.NewReaderSize(c.in, 64<<10)
 	for c.readErr == nil && c.open.Err() == nil {
-		var l line
-		if l, c.readErr = readLine(reader); len(l.text) > 0 {
-			c.accept(l)
+		var line rpc.Line
+		if line, c.readErr = rpc.ReadLine(reader); line.Text != "" {
+			c.accept(line)
 		}
 	}
 	if c.readErr == nil {
@@ -104,34 +107,46 @@ func (c *connection) receive() {
 	c.drain()
 }
 
-func (c *connection) accept(l line) {
-	parts := l.batch()
-	to := &reply{batch: parts != nil, missing: 1} // one more, until every part is counted
-	if parts == nil {
-		parts = []line{l}
-	}
-	for _, part := range parts {
-		message, fault := part.decode()
-		if fault != nil {
-			c.refuse(part, fault, to)
-		} else if c.track(message, to) {
-			c.deliver(message)
+func (c *connection) accept(line rpc.Line) {
+	to := &reply{missing: 1} // one more, until every part is counted
+	if batch := line.Text.Elements(); len(batch) > 0 && line.IsValid() {
+		to.batch = true
+		for _, part := range batch {
+			c.take(rpc.Line{Text: part}, to)
 		}
+	} else {
+		c.take(line, to)
 	}
 	_ = c.answer(to, nil) // a broken output also fails the next Write, which ends the session
 }
 
-// refuse fails whichever request a bad line was part of.
-func (c *connection) refuse(l line, fault *jsonrpc.Error, to *reply) {
-	id, isResponse := l.salvage()
-	response := &jsonrpc.Response{ID: id, Error: fault}
-	if !isResponse {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		to.add(response)
-	} else if c.track(response, to) {
-		c.deliver(response)
+// take passes one message to the SDK. If it is bad, the request that it was part of fails.
+func (c *connection) take(line rpc.Line, to *reply) {
+	message, err := decode(line)
+	if err != nil {
+		refusal, isResponse := line.Refusal(err.Error())
+		if !isResponse {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			to.add(refusal)
+			return
+		}
+		message, err = jsonrpc.DecodeMessage(refusal.Line())
 	}
+	if err == nil && c.track(message, to) {
+		c.deliver(message)
+	}
+}
+
+func decode(line rpc.Line) (jsonrpc.Message, error) {
+	if !line.IsValid() { // the SDK would pass over text after the first value
+		return nil, errors.New("it is not one JSON value")
+	}
+	message, err := jsonrpc.DecodeMessage([]byte(line.Text))
+	if response, ok := message.(*jsonrpc.Response); ok && response.Result == nil && response.Error == nil {
+		return nil, errors.New("it has no method, result or error")
+	}
+	return message, err
 }
 
 // track notes an incoming message and reports whether to pass it on.
@@ -142,16 +157,13 @@ func (c *connection) track(message jsonrpc.Message, to *reply) bool {
 	case *jsonrpc.Response:
 		delete(c.asked, message.ID)
 	case *jsonrpc.Request:
-		if c.owed[message.ID] != nil {
-			to.add(&jsonrpc.Response{Error: &jsonrpc.Error{
-				Code:    jsonrpc.CodeInvalidRequest,
-				Message: fmt.Sprintf("a request with the id %v is still running; use a new id", message.ID.Raw()),
-			}})
+		if c.unanswered[message.ID] != nil {
+			to.add(rpc.Errorf(rpc.CodeInvalidRequest, "a request with the id %v is still running; use a new id", message.ID.Raw()))
 			return false
 		}
 		if message.IsCall() {
 			to.missing++
-			c.owed[message.ID] = &debt{reply: to, endless: message.Method == "subscriptions/listen"}
+			c.unanswered[message.ID] = &openRequest{reply: to, endless: message.Method == "subscriptions/listen"}
 		}
 	}
 	return true
@@ -164,17 +176,18 @@ func (c *connection) deliver(message jsonrpc.Message) {
 	}
 }
 
-// drain waits until the peer's requests are answered. The SDK would cancel them
+// drain waits until the client's requests are answered. The SDK would cancel them
 // as soon as it saw the end of input.
 func (c *connection) drain() {
 	ctx, cancel := context.WithTimeout(c.open, drainLimit)
 	defer cancel()
 	for {
 		c.mu.Lock()
-		asked, busy := c.asked, false
+		asked := c.asked
+		busy := false
 		c.asked = map[jsonrpc.ID]bool{}
-		for _, owed := range c.owed {
-			busy = busy || !owed.endless
+		for _, request := range c.unanswered {
+			busy = busy || !request.endless
 		}
 		c.mu.Unlock()
 		for id := range asked {
@@ -191,13 +204,13 @@ func (c *connection) drain() {
 	}
 }
 
-// DropResponse is how the SDK says that the peer cancelled a request, which
+// DropResponse is how the SDK says that the client cancelled a request, which
 // then must get no answer.
 func (c *connection) DropResponse(id jsonrpc.ID) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if owed := c.owed[id]; owed != nil {
-		owed.cancelled = true
+	if request := c.unanswered[id]; request != nil {
+		request.cancelled = true
 	}
 }
 
@@ -205,17 +218,17 @@ func (c *connection) Write(ctx context.Context, message jsonrpc.Message) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	data, err := encode(message)
+	data, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
 	defer c.signal()
-	var owed *debt
+	var request *openRequest
 	c.mu.Lock()
 	switch message := message.(type) {
 	case *jsonrpc.Response:
-		owed = c.owed[message.ID]
-		delete(c.owed, message.ID)
+		request = c.unanswered[message.ID]
+		delete(c.unanswered, message.ID)
 	case *jsonrpc.Request:
 		if message.IsCall() {
 			c.asked[message.ID] = true
@@ -223,12 +236,12 @@ func (c *connection) Write(ctx context.Context, message jsonrpc.Message) error {
 	}
 	c.mu.Unlock()
 	switch {
-	case owed == nil:
+	case request == nil:
 		return c.writeLine(data)
-	case owed.cancelled:
-		return c.answer(owed.reply, nil)
+	case request.cancelled:
+		return c.answer(request.reply, nil)
 	}
-	return c.answer(owed.reply, data)
+	return c.answer(request.reply, data)
 }
 
 func (c *connection) signal() {
@@ -242,7 +255,8 @@ func (c *connection) signal() {
 // reply once it is whole.
 func (c *connection) answer(to *reply, data []byte) error {
 	c.mu.Lock()
-	if to.missing--; data != nil {
+	to.missing--
+	if data != nil {
 		to.answers = append(to.answers, data)
 	}
 	whole := to.missing == 0 && len(to.answers) > 0
@@ -256,9 +270,8 @@ func (c *connection) answer(to *reply, data []byte) error {
 	return c.writeLine(to.answers[0])
 }
 
-func (r *reply) add(refusal *jsonrpc.Response) {
-	data, _ := encode(refusal) // an id, a code and a message always encode
-	r.answers = append(r.answers, data)
+func (r *reply) add(refusal rpc.Message) {
+	r.answers = append(r.answers, bytes.TrimSpace(refusal.Line()))
 }
 
 func (c *connection) writeLine(data []byte) error {

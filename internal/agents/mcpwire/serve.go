@@ -1,6 +1,6 @@
-// Package mcpwire carries MCP over stdio and Streamable HTTP, in both protocol
-// eras. Unlike the SDK's own transports it survives a bad line, answers what
-// was piped in before the end of input, and tells handlers when a client has gone.
+// Package mcpwire runs a server of the MCP SDK on stdio and Streamable HTTP.
+// Unlike the SDK's own transports it survives a bad line, answers what was
+// piped in before the end of input, and tells handlers when a client has gone.
 package mcpwire
 
 import (
@@ -12,10 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-)
 
-// MaxMessageBytes limits a line on stdio and the body of an HTTP request.
-const MaxMessageBytes = 16 << 20
+	"github.com/countersign/countersign/internal/agents/rpc"
+)
 
 // Serve runs server on a pair of streams until ctx ends, or until the input has
 // ended and its requests are answered. A line that is no JSON-RPC message gets
@@ -33,14 +32,14 @@ func Serve(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer)
 	return nil
 }
 
-// Handler serves Streamable HTTP in both eras. It keeps no session, so any
+// Handler serves Streamable HTTP, of every revision. It keeps no session, so any
 // replica can take any request; the price is that a server cannot elicit from a
 // client older than 2026-07-28. The caller checks credentials, Host and Origin.
 func Handler(serverFor func(*http.Request) *mcp.Server) http.Handler {
 	handler := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		Stateless:                    true,
 		DisableLocalhostProtection:   true, // it would refuse a reverse proxy on the same host
-		MaxRequestBodyBytes:          MaxMessageBytes,
+		MaxRequestBodyBytes:          rpc.MaxClientBytes,
 		PropagateRequestCancellation: true,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/countersign/countersign/internal/agents/mcpwire"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/testenv"
 )
@@ -59,7 +60,7 @@ func (p *peer) serve(ctx context.Context, t *testing.T) (*testenv.RPC, <-chan er
 func TestBadLinesAreAnswered(t *testing.T) {
 	t.Parallel()
 	client, _ := newPeer().serve(t.Context(), t)
-	filler := strings.Repeat("x", mcpwire.MaxMessageBytes)
+	filler := strings.Repeat("x", rpc.MaxClientBytes)
 	for _, c := range []struct{ name, line, id, code string }{
 		{"words", "hello", "null", "-32700"},
 		{"cut off", `{"jsonrpc":"2.0","id":7,"method":"ping","params":{`, "7", "-32700"},

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 func versions() rpc.JSON {

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 const (

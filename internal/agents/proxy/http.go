@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -13,8 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/mcpwire"
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/gate"
@@ -81,13 +81,13 @@ func readRequest(w http.ResponseWriter, r *http.Request) (req *request, status i
 	case mediaType != "application/json":
 		return nil, http.StatusUnsupportedMediaType, rpc.Errorf(rpc.CodeInvalidRequest, "Content-Type must be application/json")
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, mcpwire.MaxMessageBytes))
-	if limit, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, http.StatusRequestEntityTooLarge, rpc.Errorf(rpc.CodeInvalidRequest, "too_large: the limit of a message is %d MiB; send less", limit.Limit>>20)
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.MaxClientBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, http.StatusRequestEntityTooLarge, rpc.TooLarge()
 	}
 	message, ok := rpc.Parse(string(body))
 	if !ok || err != nil {
-		return nil, http.StatusBadRequest, unreadable(string(body))
+		return nil, http.StatusBadRequest, unreadable(rpc.Line{Text: rpc.JSON(bytes.TrimSpace(body))})
 	}
 	req = newRequest(message)
 	req.header, req.session = r.Header, session

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 // listener is a client's open stream for what the upstream reports unasked.

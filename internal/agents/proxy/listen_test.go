@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 func TestAChangeDuringTheAcknowledgementFollowsIt(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 )
@@ -155,12 +155,8 @@ func (c *conversation) take(session string, message rpc.Message) bool {
 	return true
 }
 
-func unreadable(text string) rpc.Message {
-	if strings.HasPrefix(strings.TrimSpace(text), "[") {
-		return rpc.Errorf(rpc.CodeInvalidRequest, "batches are not accepted; send one JSON-RPC message at a time")
-	}
-	for range rpc.JSON(strings.TrimSpace(text)).Members() {
-		return rpc.Errorf(rpc.CodeInvalidRequest, "this is not a JSON-RPC 2.0 message").To(rpc.JSON(strings.TrimSpace(text)).Get("id"))
-	}
-	return rpc.Errorf(rpc.CodeParse, "this is not valid JSON; send one JSON-RPC message at a time")
+// unreadable returns the error for a client's text that is no message.
+func unreadable(line rpc.Line) rpc.Message {
+	refusal, _ := line.Refusal(`it needs "jsonrpc": "2.0" and a method or an id, and batches are not accepted`)
+	return refusal
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/payload"

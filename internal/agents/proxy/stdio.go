@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/gate"
@@ -92,7 +92,7 @@ func (s *stdio) read(in io.Reader) {
 		if message, ok := rpc.Parse(line); ok {
 			s.take(message)
 		} else if strings.TrimSpace(line) != "" {
-			s.send(unreadable(line))
+			s.send(unreadable(rpc.Line{Text: rpc.JSON(strings.TrimSpace(line))}))
 		}
 		if err != nil {
 			return

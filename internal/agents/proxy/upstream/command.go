@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -70,7 +70,7 @@ func startCommand(session *Session) (transport, error) {
 
 func (t *commandTransport) read(stdout io.Reader) error {
 	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, rpc.MaxMessageBytes)
+	lines.Buffer(nil, rpc.MaxUpstreamBytes)
 	for lines.Scan() {
 		line := lines.Text()
 		if message, ok := rpc.Parse(line); ok {
@@ -85,7 +85,7 @@ func (t *commandTransport) read(stdout io.Reader) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("it sent a message of more than %d MiB", rpc.MaxMessageBytes>>20)
+		return fmt.Errorf("it sent a message of more than %d MiB", rpc.MaxUpstreamBytes>>20)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/clock"
 )
 
@@ -213,16 +213,16 @@ type eventStream struct {
 // read passes each message of a body to each, until that returns false.
 func (s *eventStream) read(response *http.Response, each func(rpc.Message) bool) {
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		body, err := io.ReadAll(io.LimitReader(response.Body, rpc.MaxMessageBytes))
+		body, err := io.ReadAll(io.LimitReader(response.Body, rpc.MaxUpstreamBytes))
 		if message, ok := rpc.Parse(string(body)); ok && err == nil {
 			each(message)
 		}
 		return
 	}
 	lines := bufio.NewScanner(response.Body)
-	lines.Buffer(nil, rpc.MaxMessageBytes)
+	lines.Buffer(nil, rpc.MaxUpstreamBytes)
 	var data strings.Builder
-	for lines.Scan() && data.Len() < rpc.MaxMessageBytes {
+	for lines.Scan() && data.Len() < rpc.MaxUpstreamBytes {
 		field, value, isField := strings.Cut(lines.Text(), ":")
 		switch value = strings.TrimPrefix(value, " "); {
 		case field == "data":

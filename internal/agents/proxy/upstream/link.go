@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/payload"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/countersign/countersign/internal/agents/proxy/rpc"
+	"github.com/countersign/countersign/internal/agents/rpc"
 )
 
 // transport carries one session's messages, and hands those that arrive to

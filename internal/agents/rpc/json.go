@@ -68,9 +68,17 @@ type scanner struct {
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // children returns the parts of a container, or nil if j is not a valid one.
-func (j JSON) children(open byte) (values []JSON) {
+func (j JSON) children(open byte) []JSON {
+	if values, whole := j.scan(open); whole {
+		return values
+	}
+	return nil
+}
+
+// scan returns the parts of a container up to its end or its first fault.
+func (j JSON) scan(open byte) (values []JSON, whole bool) {
 	if j == "" || j[0] != open {
-		return nil
+		return nil, false
 	}
 	s := scanners.Get().(*scanner)
 	defer scanners.Put(s)
@@ -83,12 +91,12 @@ func (j JSON) children(open byte) (values []JSON) {
 	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
 		raw, err := decoder.ReadValue()
 		if err != nil {
-			return nil
+			return values, false
 		}
 		end := int(decoder.InputOffset())
 		values = append(values, j[end-len(raw):end])
 	}
-	return values
+	return values, true
 }
 
 // Get follows a path of keys, compared exactly.

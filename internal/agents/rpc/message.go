@@ -1,5 +1,9 @@
 // Package rpc reads and writes MCP's JSON-RPC messages without decoding their
 // contents, so that a relay keeps unknown fields and every digit.
+//
+// The SDK's jsonrpc package cannot take its place. It rewrites an error's text and
+// drops its unknown members, reads the id 1.5 as 1, refuses an error with a null
+// id, and takes about three times as long to read and write a tool call.
 package rpc
 
 import (
@@ -9,8 +13,11 @@ import (
 	"strings"
 )
 
-// MaxMessageBytes limits one message in either direction.
-const MaxMessageBytes = 64 << 20
+// The limits of one message from a client, and of one from an upstream.
+const (
+	MaxClientBytes   = 16 << 20
+	MaxUpstreamBytes = 64 << 20
+)
 
 // The protocol revisions that matter to a relay. The modern one is stateless;
 // the legacy ones start with a handshake and let the server send requests.
