@@ -165,7 +165,7 @@ type lazyBackend struct {
 	backend *connect.Backend
 }
 
-func (l *lazyBackend) as(ctx context.Context, caller approval.Caller) (approval.Queue, error) {
+func (l *lazyBackend) as(ctx context.Context, caller approval.Caller) (gate.Queue, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.backend == nil {

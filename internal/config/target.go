@@ -12,11 +12,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/countersign/countersign/internal/policy"
-
 	"go.yaml.in/yaml/v3"
 
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/policy"
 )
 
 // TargetType is the protocol that a [Target] speaks.
@@ -67,7 +66,11 @@ type Endpoint struct {
 
 // Resolve reads the variables that the target refers to. Its errors quote no value.
 func (t Target) Resolve() (e Endpoint, err error) {
-	failures := []error{resolve(&e.URL, "url", t.URL, t.parseURL), resolve(&e.Secret, "secret", t.Secret, t.parseSecret), resolve(&e.From, "from", t.From, parseAddress)}
+	failures := []error{
+		resolve(&e.URL, "url", t.URL, t.parseURL),
+		resolve(&e.Secret, "secret", t.Secret, t.parseSecret),
+		resolve(&e.From, "from", t.From, parseAddress),
+	}
 	e.To = make([]*mail.Address, len(t.To))
 	for i, to := range t.To {
 		failures = append(failures, resolve(&e.To[i], "to", to, parseAddress))
@@ -143,17 +146,17 @@ func (c *Config) readTarget(node *yaml.Node) error {
 }
 
 func (c *Config) addTarget(t Target) {
-	ofType, twins := 1, 0
+	ofType, duplicates := 1, 0
 	for _, other := range c.Notify {
 		if other.Type == t.Type {
 			ofType++
 			if other.URL == t.URL && slices.Equal(other.To, t.To) {
-				twins++
+				duplicates++
 			}
 		}
 	}
 	t.Name = fmt.Sprintf("%s-%d", t.Type, ofType)
-	t.Key = payload.Digest("countersign/target/v1", append([]string{string(t.Type), t.URL, strconv.Itoa(twins)}, t.To...)...)[:16]
+	t.Key = payload.Digest("countersign/target/v1", append([]string{string(t.Type), t.URL, strconv.Itoa(duplicates)}, t.To...)...)[:16]
 	c.Notify = append(c.Notify, t)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/mcpserver"
 	"github.com/countersign/countersign/internal/agents/proxy"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/queue"
 )
 
@@ -15,19 +16,19 @@ type callerKey struct{}
 
 // mountMCP serves the queue's tools and the gateway, and runs approved calls.
 func (s *Server) mountMCP() {
-	access := func(view func(approval.Caller) *queue.Session) func(*http.Request) (approval.Queue, approval.Caller) {
-		return func(r *http.Request) (approval.Queue, approval.Caller) {
-			caller := r.Context().Value(callerKey{}).(approval.Caller)
-			return interruptible{Queue: view(caller), request: r.Context(), stopping: s.stopping}, caller
-		}
+	access := func(r *http.Request, view func(approval.Caller) *queue.Session) (approval.Queue, approval.Caller) {
+		caller := r.Context().Value(callerKey{}).(approval.Caller)
+		return interruptible{Queue: view(caller), request: r.Context(), stopping: s.stopping}, caller
 	}
-	s.handle("/mcp", s.withCaller(mcpserver.Handler(s.version, access(s.queue.As))))
+	forTools := func(r *http.Request) (approval.Queue, approval.Caller) { return access(r, s.queue.As) }
+	s.handle("/mcp", s.withCaller(mcpserver.Handler(s.version, forTools)))
 
 	gated := func(caller approval.Caller) *queue.Session { return s.queue.As(caller).ForGateway() }
 	system := gated(approval.Caller{Actor: approval.System, Role: approval.RoleAdmin, Topics: approval.AllTopics()})
 	gateway := proxy.NewGateway(proxy.GatewayOptions{
 		Policy: s.queue.Policy(), Settings: s.queue.Settings(),
-		Access: access(gated), System: system, Watch: system.Watch, Inbox: s.PublicURL(),
+		Access: func(r *http.Request) (gate.Queue, approval.Caller) { return access(r, gated) },
+		System: system, Watch: system.Watch, Inbox: s.PublicURL(),
 	})
 	s.handle("/mcp/{upstream}", s.withCaller(gateway))
 	s.run(gateway.Run)

@@ -74,7 +74,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 
 type sessionKey struct{}
 
-// Handler serves the tools over Streamable HTTP, in both protocol eras and with
+// Handler serves the tools over Streamable HTTP, in every protocol revision and with
 // no state between requests. It must be mounted behind checks of the token, Host
 // and Origin; identify returns what those established. A wait ends with its
 // request's context.

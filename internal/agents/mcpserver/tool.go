@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -110,7 +111,8 @@ func (c *call) decode(into any) error {
 	given := map[string]payload.Value{}
 	var others []payload.Member
 	for _, member := range payload.Object(text).Members() {
-		if given[member.Key] = member.Value; !c.tool.takes(member.Key) {
+		given[member.Key] = member.Value
+		if !c.tool.takes(member.Key) {
 			others = append(others, member)
 		}
 	}
@@ -145,19 +147,15 @@ func (s session) outside(ref approval.Ref) error {
 }
 
 func (t *tool) takes(name string) bool {
-	for _, a := range t.arguments {
-		if a.name == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.arguments, func(a argument) bool { return a.name == name })
 }
 
 // signature lists the arguments, with a question mark after each optional one.
 func (t *tool) signature() string {
 	names := make([]string, len(t.arguments))
 	for i, a := range t.arguments {
-		if names[i] = a.name; !a.required {
+		names[i] = a.name
+		if !a.required {
 			names[i] += "?"
 		}
 	}

@@ -136,7 +136,7 @@ func definition(tool upstream.Tool) approval.Basis {
 func (r *relay) gateFor(req *request) gate.Gate {
 	g := r.gate
 	g.Config, g.Caller = r.policy.Current(), req.caller
-	g.Queue = func(ctx context.Context) (gate.Queue, error) { return req.queue(ctx) }
+	g.Queue = req.queue
 	if !req.showsForms() {
 		g.Channels.Dialogs = nil
 	}

@@ -35,9 +35,12 @@ type GatewayOptions struct {
 	Policy *config.Source
 	// Access returns the caller of a request that the server has authenticated,
 	// and that caller's queue.Session.ForGateway.
-	Access func(*http.Request) (approval.Queue, approval.Caller)
+	Access func(*http.Request) (gate.Queue, approval.Caller)
 	// System is the queue as [approval.System] sees it, in every topic.
-	System approval.Queue
+	System interface {
+		gate.Queue
+		History(context.Context, approval.HistoryQuery) (approval.Page, error)
+	}
 	// Watch returns a channel that receives after any event in a topic, or in any
 	// topic if that is empty.
 	Watch func(approval.Topic) (signal <-chan struct{}, stop func())
@@ -57,20 +60,21 @@ type Gateway struct {
 	serving     context.Context
 	endRequests context.CancelFunc
 
-	mu      sync.Mutex
-	tenants map[tenancy]*tenant
+	mu          sync.Mutex
+	connections map[connectionKey]*connection
 }
 
-// tenancy keeps agents apart: each has its own connection to an upstream, since
-// over stdio nothing says whose call a log line or a question belongs to.
-type tenancy struct {
+// connectionKey gives each agent its own connection to an upstream, since over
+// stdio nothing says whose call a log line or a question belongs to.
+type connectionKey struct {
 	name      string
 	endpoint  string
 	requester approval.Actor
 	modern    bool
 }
 
-type tenant struct {
+// connection serves one agent from one upstream.
+type connection struct {
 	*relay
 	conversation conversation
 	// ended holds the ids of sessions that were deleted lately.
@@ -81,7 +85,7 @@ type tenant struct {
 
 // NewGateway returns a gateway. Upstreams are started when they are first needed.
 func NewGateway(options GatewayOptions) *Gateway {
-	g := &Gateway{options: options, runner: newRunner(), tenants: map[tenancy]*tenant{}}
+	g := &Gateway{options: options, runner: newRunner(), connections: map[connectionKey]*connection{}}
 	g.serving, g.endRequests = context.WithCancel(context.Background())
 	return g
 }
@@ -132,58 +136,64 @@ func (g *Gateway) runApproved(ctx context.Context, name string, configured confi
 		if item.Call == nil || item.Call.Via != approval.ViaGateway || ctx.Err() != nil {
 			continue
 		}
-		t, err := g.enter(name, configured, item.RequestedBy, nil)
+		c, err := g.acquire(name, configured, item.RequestedBy, nil)
 		if err != nil {
 			return
 		}
 		// The upstream is always the configured one, never one that the item names.
-		if t.gate.Holds(item.Call) {
-			t.runUnattended(inOrder, g.options.System, item)
+		if c.gate.Holds(item.Call) {
+			c.runUnattended(inOrder, g.options.System, item)
 		}
-		g.leave(t)
+		g.release(c)
 	}
 }
 
-// enter returns a requester's tenant for clients of one era or, if modern is
-// nil, of whichever has one. Call leave when done with it.
-func (g *Gateway) enter(name string, configured config.Upstream, requester approval.Actor, modern *bool) (*tenant, error) {
-	key := tenancy{name: name, endpoint: fmt.Sprintf("%#v", configured), requester: requester}
+// acquire returns a requester's connection for its modern or its legacy clients.
+// If modern is nil, either will do. Call release when done with it.
+func (g *Gateway) acquire(name string, configured config.Upstream, requester approval.Actor, modern *bool) (*connection, error) {
+	key := connectionKey{name: name, endpoint: fmt.Sprintf("%#v", configured), requester: requester}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	key.modern = modern == nil && g.tenants[key] == nil || modern != nil && *modern
-	t := g.tenants[key]
-	if t == nil {
-		endpoint, err := endpointOf(configured, g.options.Policy.Current().WithoutVariables(config.WithoutSecrets(os.Environ())))
+	if modern != nil {
+		key.modern = *modern
+	} else {
+		key.modern = g.connections[key] == nil // the legacy one if it is open
+	}
+	c := g.connections[key]
+	if c == nil {
+		inherited := g.options.Policy.Current().WithoutVariables(config.WithoutSecrets(os.Environ()))
+		endpoint, err := endpointOf(configured, inherited)
 		if err != nil {
 			slog.Error("an upstream cannot be used", "upstream", name, "error", err)
 			return nil, approval.Refuse(approval.Unavailable, "the upstream %q is not set up correctly; the server's log says why", name)
 		}
-		t = &tenant{relay: &relay{Upstream: Upstream{Name: name, Topic: gate.ServerTopic(name), Endpoint: endpoint}, policy: g.options.Policy, runner: g.runner}}
-		t.gate = gate.Gate{Settings: g.options.Settings, Channels: gate.Channels{Server: true, Inbox: g.options.Inbox}}
-		t.connect(approval.ViaGateway, hello(gatewayCapabilities, ""), key.modern)
-		g.tenants[key] = t
+		gated := Upstream{Name: name, Topic: gate.ServerTopic(name), Endpoint: endpoint}
+		c = &connection{relay: &relay{Upstream: gated, policy: g.options.Policy, runner: g.runner}}
+		c.gate = gate.Gate{Settings: g.options.Settings, Channels: gate.Channels{Server: true, Inbox: g.options.Inbox}}
+		c.connect(approval.ViaGateway, hello(gatewayCapabilities, ""), key.modern)
+		g.connections[key] = c
 	}
-	t.busy.Add(1)
-	return t, nil
+	c.busy.Add(1)
+	return c, nil
 }
 
-func (g *Gateway) leave(t *tenant) {
+func (g *Gateway) release(c *connection) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	t.busy.Add(-1)
-	t.lastUsed = time.Now()
+	c.busy.Add(-1)
+	c.lastUsed = time.Now()
 }
 
-// closeUnused closes the tenants that have been idle that long; all of them for 0.
+// closeUnused closes the connections that have been idle that long; all of them for 0.
 func (g *Gateway) closeUnused(idle time.Duration) {
 	var closing sync.WaitGroup
 	defer closing.Wait()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for key, t := range g.tenants {
-		if idle == 0 || t.busy.Load() == 0 && time.Since(t.lastUsed) > idle {
-			delete(g.tenants, key)
-			closing.Go(t.link.Close)
+	for key, c := range g.connections {
+		if idle == 0 || c.busy.Load() == 0 && time.Since(c.lastUsed) > idle {
+			delete(g.connections, key)
+			closing.Go(c.link.Close)
 		}
 	}
 }

@@ -27,7 +27,7 @@ const (
 	maxSessionID   = 128
 )
 
-// ServeHTTP speaks Streamable HTTP of both eras for the upstream that the last
+// ServeHTTP speaks Streamable HTTP of every revision for the upstream that the last
 // part of the path names. A legacy session is only a label, so any replica
 // takes any request. No header of the client's goes to the upstream.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -53,24 +53,25 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		respond(w, status, refusal)
 		return
 	}
-	t, err := g.enter(name, configured, caller.Actor, &req.modern)
+	c, err := g.acquire(name, configured, caller.Actor, &req.modern)
 	if err != nil {
 		respond(w, http.StatusServiceUnavailable, rpc.Errorf(rpc.CodeInternal, "%v", err).To(req.ID))
 		return
 	}
-	defer g.leave(t)
-	req.caller, req.conversation, req.closing = caller, &t.conversation, g.runner.stopping
-	req.queue = func(context.Context) (approval.Queue, error) { return queue, nil }
+	defer g.release(c)
+	req.caller, req.conversation, req.closing = caller, &c.conversation, g.runner.stopping
+	req.queue = gate.Using(queue)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(g.serving, cancel)()
-	t.serve(ctx, w, r.Method, req)
+	c.serve(ctx, w, r.Method, req)
 }
 
 // readRequest returns the request, or else the status and error that refuse it.
 func readRequest(w http.ResponseWriter, r *http.Request) (req *request, status int, refusal rpc.Message) {
 	version, session := r.Header.Get(rpc.HeaderVersion), r.Header.Get(rpc.HeaderSession)
-	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	switch {
 	case len(session) > maxSessionID:
 		return nil, http.StatusNotFound, sessionEnded()
 	case (r.Method == http.MethodGet || r.Method == http.MethodDelete) && session != "" && version < rpc.Modern:
@@ -91,7 +92,8 @@ func readRequest(w http.ResponseWriter, r *http.Request) (req *request, status i
 	}
 	req = newRequest(message)
 	req.header, req.session = r.Header, session
-	if req.modern = req.modern || version >= rpc.Modern && message.Method != "initialize"; req.modern {
+	req.modern = req.modern || version >= rpc.Modern && message.Method != "initialize"
+	if req.modern {
 		req.session = rand.Text() // its ids mean nothing outside this exchange
 	}
 	if refusal = checkHeaders(req, version); refusal.Error != "" {
@@ -124,32 +126,33 @@ func sessionEnded() rpc.Message {
 	return rpc.Errorf(rpc.CodeInvalidRequest, "the session has ended; send initialize again")
 }
 
-func (t *tenant) serve(ctx context.Context, w http.ResponseWriter, method string, req *request) {
+func (c *connection) serve(ctx context.Context, w http.ResponseWriter, method string, req *request) {
 	out := &responder{w: w, takesStream: strings.Contains(req.header.Get("Accept"), "text/event-stream")}
 	req.send = out.send
-	switch _, ended := t.ended.Load(req.session); {
+	_, ended := c.ended.Load(req.session)
+	switch {
 	case ended:
 		respond(w, http.StatusNotFound, sessionEnded().To(req.ID))
 	case method == http.MethodDelete:
-		t.ended.Store(req.session, nil)
-		time.AfterFunc(idleAfter, func() { t.ended.Delete(req.session) })
+		c.ended.Store(req.session, nil)
+		time.AfterFunc(idleAfter, func() { c.ended.Delete(req.session) })
 		w.WriteHeader(http.StatusNoContent)
 	case method == http.MethodGet:
 		defer out.keepAlive()()
-		t.stream(ctx, &listener{req: req}, out.comment)
+		c.stream(ctx, &listener{req: req}, out.comment)
 	case !req.IsRequest():
-		if !t.conversation.take(req.session, req.Message) {
-			t.passOn(ctx, req.Message)
+		if !c.conversation.take(req.session, req.Message) {
+			c.passOn(ctx, req.Message)
 		}
 		w.WriteHeader(http.StatusAccepted)
 	default:
 		if req.Method == "initialize" && !req.modern {
 			w.Header().Set(rpc.HeaderSession, rand.Text())
 		}
-		ctx, end := t.conversation.begin(ctx, req)
+		ctx, end := c.conversation.begin(ctx, req)
 		defer end()
 		defer out.keepAlive()()
-		reply := t.handle(ctx, req)
+		reply := c.handle(ctx, req)
 		out.finish(statusOf(req, reply), reply.To(req.ID))
 	}
 }

@@ -27,7 +27,8 @@ func (l *listener) notify(notification rpc.Message) {
 		return
 	}
 	list, changed := strings.CutSuffix(strings.TrimPrefix(notification.Method, "notifications/"), "/list_changed")
-	if changed && l.filter.Get(upstream.ListChanges()[list]) == "true" || notification.Method == "notifications/resources/updated" && l.follows(notification.Params.Get("uri").Text()) {
+	updated := notification.Method == "notifications/resources/updated"
+	if changed && l.filter.Get(upstream.ListChanges()[list]) == "true" || updated && l.follows(notification.Params.Get("uri").Text()) {
 		notification.Params = notification.Params.WithMeta(rpc.MetaSubscription, l.req.ID)
 		l.req.send(notification)
 	}
@@ -40,7 +41,7 @@ func (l *listener) follows(uri string) bool {
 }
 
 // listen serves subscriptions/listen itself, so that it works with an upstream
-// of either era and outlasts a restart.
+// of any revision and outlasts a restart.
 func (r *relay) listen(ctx context.Context, req *request) rpc.Message {
 	wanted := req.Params.Get("notifications")
 	if !wanted.IsObject() {

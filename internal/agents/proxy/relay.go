@@ -1,6 +1,7 @@
 // Package proxy puts the gate in front of an MCP server: on stdio for one
 // agent, or over HTTP for many. It relays raw messages, translating between
-// the protocol eras, and judges every tool call before the upstream sees it.
+// modern and legacy peers (see [rpc.Modern]), and hands every tool call to the
+// gate before the upstream sees it.
 package proxy
 
 import (
@@ -39,7 +40,8 @@ type relay struct {
 	runner *runner
 	link   *upstream.Link
 	log    *slog.Logger
-	// client takes what belongs to no request. Only a legacy client on stdio can.
+	// client takes the upstream's messages that belong to no request. It is set
+	// only for a legacy client on stdio.
 	client upstream.Peer
 	// held, if set, is told of each call that waits for its verdict.
 	held func(approval.Item)
@@ -47,7 +49,7 @@ type relay struct {
 	// busy counts the requests and runs that need the link.
 	busy      atomic.Int64
 	listeners sync.Map // *listener
-	parked    sync.Map // requestState to *parking
+	parked    sync.Map // requestState to *parkedCall
 }
 
 // connect completes a relay. The upstream is not contacted before the first request.
@@ -97,15 +99,16 @@ func (r *relay) route(ctx context.Context, req *request) rpc.Message {
 	}))
 }
 
-// forward passes a request on and returns the answer in the client's era.
+// forward passes a request on and returns the answer in the client's revision.
 func (r *relay) forward(ctx context.Context, session *upstream.Session, req *request, inputSchema rpc.JSON) (rpc.Message, error) {
 	outgoing := upstream.Request{Method: req.Method, Params: req.Params, InputSchema: inputSchema, Peer: req}
-	if req.modern && !session.Modern && rpc.AsksForInput(req.Method) && (req.can("elicitation") || req.can("sampling")) {
-		return r.forwardParkable(ctx, session, req, outgoing), nil
+	mayBeAsked := req.modern && !session.Modern && rpc.AsksForInput(req.Method)
+	if mayBeAsked && (req.can("elicitation") || req.can("sampling")) {
+		return r.forwardDetached(ctx, session, req, outgoing), nil
 	}
 	limit := limitCall
 	if strings.HasSuffix(req.Method, "/list") {
-		limit = r.link.Patient
+		limit = r.link.LimitAnswer
 	}
 	ctx, cancel := limit(ctx)
 	defer cancel()

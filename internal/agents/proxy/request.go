@@ -11,6 +11,7 @@ import (
 
 	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -26,12 +27,12 @@ type request struct {
 	conversation *conversation
 	// session tells apart the clients that share a conversation.
 	session string
-	// closing is closed when lasting requests should end.
+	// closing is closed when subscriptions and open questions should end.
 	closing <-chan struct{}
 
 	caller approval.Caller
 	// queue opens the store, so only calls that are stopped may use it.
-	queue func(context.Context) (approval.Queue, error)
+	queue func(context.Context) (gate.Queue, error)
 }
 
 func newRequest(message rpc.Message) *request {
@@ -85,13 +86,14 @@ func (req *request) Notify(notification rpc.Message) {
 	req.send(notification)
 }
 
-// Ask implements [upstream.Peer]. A modern client takes no requests: see [flow].
+// Ask implements [upstream.Peer]. A modern client takes no requests: see [detachedCall].
 func (req *request) Ask(ctx context.Context, question rpc.Message) rpc.Message {
 	if req.modern {
 		return cannotAnswer(question)
 	}
 	question.ID = rpc.String(rand.Text())
-	key, answer := turn{req.session, question.ID}, make(chan rpc.Message, 1)
+	key := messageKey{req.session, question.ID}
+	answer := make(chan rpc.Message, 1)
 	req.conversation.questions.Store(key, answer)
 	defer req.conversation.questions.Delete(key)
 	req.send(question)
@@ -111,13 +113,13 @@ func cannotAnswer(question rpc.Message) rpc.Message {
 
 func unanswered() rpc.Message { return rpc.Errorf(rpc.CodeInternal, "the client did not answer") }
 
-// conversation pairs clients' later messages with the requests that are under way.
+// conversation matches a cancellation to its request, and an answer to its question.
 type conversation struct {
-	requests  sync.Map // turn to context.CancelCauseFunc
-	questions sync.Map // turn to chan rpc.Message
+	requests  sync.Map // messageKey to context.CancelCauseFunc
+	questions sync.Map // messageKey to chan rpc.Message
 }
 
-type turn struct {
+type messageKey struct {
 	session string
 	id      rpc.JSON
 }
@@ -128,7 +130,7 @@ var errWithdrawn = fmt.Errorf("the client withdrew the request: %w", context.Can
 // begin lets the client cancel a request until end is called.
 func (c *conversation) begin(ctx context.Context, req *request) (_ context.Context, end func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	key := turn{req.session, req.ID}
+	key := messageKey{req.session, req.ID}
 	c.requests.Store(key, cancel)
 	return ctx, func() {
 		c.requests.Delete(key)
@@ -141,11 +143,11 @@ func (c *conversation) begin(ctx context.Context, req *request) (_ context.Conte
 func (c *conversation) take(session string, message rpc.Message) bool {
 	switch message.Method {
 	case "":
-		if answer, ok := c.questions.LoadAndDelete(turn{session, message.ID}); ok {
+		if answer, ok := c.questions.LoadAndDelete(messageKey{session, message.ID}); ok {
 			answer.(chan rpc.Message) <- message
 		}
 	case "notifications/cancelled":
-		if cancel, ok := c.requests.Load(turn{session, message.Params.Get("requestId")}); ok {
+		if cancel, ok := c.requests.Load(messageKey{session, message.Params.Get("requestId")}); ok {
 			cancel.(context.CancelCauseFunc)(errWithdrawn)
 		}
 	case "notifications/initialized":

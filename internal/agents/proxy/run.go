@@ -19,8 +19,8 @@ const (
 	// lookAgainAfter is how often a gate looks for approved calls unprompted,
 	// and so how soon it tries one again that could not start.
 	lookAgainAfter = 10 * time.Second
-	// headStart is how long calls that are found approved together run one after
-	// another, oldest first. Then the rest start, so that a slow one holds up none.
+	// headStart keeps calls that are found approved together in order: for this long
+	// they run one at a time, oldest first. Then the rest start, so that a slow one holds up none.
 	headStart = 2 * time.Second
 )
 
@@ -34,16 +34,16 @@ type runner struct {
 	tasks    tasks
 	stopping chan struct{}
 	runs     sync.Map // approval.ID to *run
-	// resting holds the ids of calls that could not start a moment ago.
-	resting sync.Map
+	// triedLately holds the ids of calls that could not start a moment ago.
+	triedLately sync.Map
 }
 
 // run is one attempt to release a call and make it.
 type run struct {
-	*flow
+	*detachedCall
 	begin func()
-	// Once the flow is done, step is the gate's answer to the attempt. If that let
-	// the call be made, its item has the outcome, and result any answer in full.
+	// These are set once it is done. step is the gate's answer to the attempt; if
+	// the call was made, its item has the outcome. result is the upstream's whole answer.
 	step   gate.Step
 	result rpc.JSON
 }
@@ -67,7 +67,8 @@ func (n *runner) stop(giveUp <-chan struct{}) {
 // runOf returns this process's attempt at an item, which may not have begun.
 func (r *relay) runOf(g gate.Gate, approved gate.Step) *run {
 	item := approved.Item
-	n, attempt := r.runner, &run{flow: newFlow(r.client, r.runner.stopping)}
+	n := r.runner
+	attempt := &run{detachedCall: newDetachedCall(r.client, n.stopping)}
 	finish := sync.OnceFunc(func() { close(attempt.done) })
 	end := func() {
 		n.runs.Delete(item.ID)
@@ -119,7 +120,7 @@ func (r *relay) attempt(g gate.Gate, approved gate.Step, attempt *run, finish fu
 	defer cancel()
 	params := rpc.Empty.With("name", rpc.String(item.Call.Tool)).With("arguments", rpc.JSON(item.Content)).
 		WithMeta(rpc.MetaProgress, rpc.String(string(id)))
-	outcome, result := outcomeOf(session.Run(calling, tool, params, attempt.flow))
+	outcome, result := outcomeOf(session.Run(calling, tool, params, attempt.detachedCall))
 	report := approval.Report{Ref: item.Ref(), Outcome: outcome, Result: storable(outcome, result)}
 	item.Outcome, item.Result = outcome, report.Result
 	if outcome != approval.Unknown {
@@ -155,7 +156,9 @@ func (r *relay) record(g gate.Gate, request gate.Request, report approval.Report
 		}
 		r.log.Error("could not record how a call ended", "item", report.ID, "outcome", report.Outcome, "error", err)
 		meanwhile()
-		if code := approval.AsRefusal(err).Code; code != approval.Unavailable && code != approval.RateLimited || !clock.Sleep(r.runner.ctx, renewEvery) {
+		code := approval.AsRefusal(err).Code
+		temporary := code == approval.Unavailable || code == approval.RateLimited
+		if !temporary || !clock.Sleep(r.runner.ctx, renewEvery) {
 			return
 		}
 	}
@@ -164,7 +167,7 @@ func (r *relay) record(g gate.Gate, request gate.Request, report approval.Report
 // runUnattended starts an approved call for which no client waits, and waits
 // for its end while inOrder lasts.
 func (r *relay) runUnattended(inOrder context.Context, queue gate.Queue, item approval.Item) {
-	if _, resting := r.runner.resting.LoadOrStore(item.ID, nil); resting {
+	if _, tooSoon := r.runner.triedLately.LoadOrStore(item.ID, nil); tooSoon {
 		return
 	}
 	g := r.gate
@@ -173,7 +176,7 @@ func (r *relay) runUnattended(inOrder context.Context, queue gate.Queue, item ap
 	attempt.begin()
 	go func() {
 		<-attempt.done
-		time.AfterFunc(lookAgainAfter/2, func() { r.runner.resting.Delete(item.ID) })
+		time.AfterFunc(lookAgainAfter/2, func() { r.runner.triedLately.Delete(item.ID) })
 	}()
 	select {
 	case <-attempt.done:
@@ -208,7 +211,7 @@ func (r *relay) follow(ctx context.Context, req *request, g gate.Gate, step gate
 }
 
 func (r *relay) followRun(ctx context.Context, req *request, g gate.Gate, attempt *run) rpc.Message {
-	return r.attend(ctx, req, attendance{flow: attempt.flow, outcome: func(ctx context.Context, req *request) rpc.Message {
+	return r.waitFor(ctx, req, callWait{call: attempt.detachedCall, outcome: func(ctx context.Context, req *request) rpc.Message {
 		step := attempt.step
 		switch {
 		case attempt.result != "":

@@ -24,7 +24,7 @@ type Options struct {
 	Policy *config.Source
 	// Queue returns the queue as a local caller sees it. It is called again after
 	// a failure, and never on the way of a call that passes.
-	Queue func(context.Context, approval.Caller) (approval.Queue, error)
+	Queue func(context.Context, approval.Caller) (gate.Queue, error)
 	// Settings says where the queue is.
 	Settings config.Settings
 }
@@ -36,7 +36,8 @@ type stdio struct {
 	conversation conversation
 	requests     tasks
 	work         chan func()
-	// serving ends requests. Before that, open ends what lasts as long as the client.
+	// open ends with the input, and with it subscriptions and the watch for verdicts.
+	// serving ends later, and with it the requests that are still under way.
 	serving, open context.Context
 
 	writing sync.Mutex
@@ -114,12 +115,13 @@ func (s *stdio) take(message rpc.Message) {
 		return
 	}
 	if !message.IsRequest() {
-		s.takeNotice(message)
+		s.takeNonRequest(message)
 		return
 	}
-	req := s.complete(newRequest(message))
-	first := s.adopt(req)
-	if req.caller = s.caller; !req.modern {
+	req := s.attach(newRequest(message))
+	first := s.learnClient(req)
+	req.caller = s.caller
+	if !req.modern {
 		req.capabilities = s.capabilities
 	}
 	relay, greeted := s.relay, s.greeted
@@ -145,7 +147,7 @@ func (s *stdio) dispatch(work func()) {
 	}
 }
 
-func (s *stdio) takeNotice(message rpc.Message) {
+func (s *stdio) takeNonRequest(message rpc.Message) {
 	relay := s.relay
 	if relay != nil && message.Method == "notifications/initialized" {
 		s.watch()
@@ -160,21 +162,23 @@ func (s *stdio) takeNotice(message rpc.Message) {
 	}()
 }
 
-func (s *stdio) complete(req *request) *request {
+// attach gives a request its way back to the client, and its queue.
+func (s *stdio) attach(req *request) *request {
 	req.send, req.conversation, req.closing = s.send, &s.conversation, s.open.Done()
-	req.queue = func(ctx context.Context) (approval.Queue, error) { return s.Queue(ctx, req.caller) }
+	req.queue = func(ctx context.Context) (gate.Queue, error) { return s.Queue(ctx, req.caller) }
 	return req
 }
 
-// adopt learns who the client is from its first requests. It reports whether
+// learnClient finds out who the client is from its first requests. It reports whether
 // this one made the relay.
-func (s *stdio) adopt(req *request) (first bool) {
+func (s *stdio) learnClient(req *request) (first bool) {
 	if s.watching {
 		return false
 	}
 	client := cmp.Or(req.Params.Get("_meta", rpc.MetaClient), req.Params.Get("clientInfo"))
 	// A client may try server/discover and then fall back on the handshake.
-	if first = s.relay == nil || req.Method == "initialize"; first {
+	first = s.relay == nil || req.Method == "initialize"
+	if first {
 		if s.relay != nil {
 			s.relay.link.Close()
 		}
@@ -203,7 +207,7 @@ func (s *stdio) newRelay(req *request, client rpc.JSON) {
 		params, s.capabilities = req.Params, req.Params.Get("capabilities")
 	}
 	if !req.modern {
-		s.relay.client = greetedClient{s.complete(&request{}), s.greeted}
+		s.relay.client = greetedClient{s.attach(&request{}), s.greeted}
 	}
 	s.relay.connect(approval.ViaProxy, params, req.modern)
 }
@@ -238,7 +242,7 @@ func (s *stdio) watch() {
 	}
 	s.watching = true
 	caller := s.caller
-	w := &watcher{ctx: s.open, relay: s.relay, queue: func(ctx context.Context) (approval.Queue, error) { return s.Queue(ctx, caller) }}
+	w := &watcher{ctx: s.open, relay: s.relay, queue: func(ctx context.Context) (gate.Queue, error) { return s.Queue(ctx, caller) }}
 	s.relay.held = w.await
 	go w.run()
 }

@@ -23,7 +23,8 @@ func (t *tasks) begin() bool {
 	if t.refusing {
 		return false
 	}
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.idle = make(chan struct{})
 	}
 	return true
@@ -32,7 +33,8 @@ func (t *tasks) begin() bool {
 func (t *tasks) end() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.count--; t.count == 0 {
+	t.count--
+	if t.count == 0 {
 		close(t.idle)
 	}
 }
@@ -79,6 +81,6 @@ func graceAfter(ctx context.Context) <-chan struct{} {
 const (
 	// stopGrace is how long approved calls may run on after a signal to stop.
 	stopGrace = 30 * time.Second
-	// drainWithin is how long other requests may.
+	// drainWithin is how long any other request may run on.
 	drainWithin = 5 * time.Second
 )

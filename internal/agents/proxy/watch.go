@@ -7,24 +7,26 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/clock"
+	"github.com/countersign/countersign/internal/gate"
 )
 
 // watcher runs one requester's calls when they are approved elsewhere.
 type watcher struct {
 	ctx     context.Context
 	relay   *relay
-	queue   func(context.Context) (approval.Queue, error)
+	queue   func(context.Context) (gate.Queue, error)
 	awaited sync.Map // approval.ID
 }
 
-// run also finds what an earlier proxy, or one beside this, has held.
+// run looks through the queue again and again, and so also finds the calls that other proxies held.
 func (w *watcher) run() {
 	for failing := false; ; {
 		err := w.look()
 		if err != nil && !failing && w.ctx.Err() == nil {
 			w.relay.log.Warn("the queue cannot be reached; calls that need approval are refused until it can", "error", cmp.Or(approval.AsRefusal(err).Cause, err))
 		}
-		if failing = err != nil; !clock.Sleep(w.ctx, lookAgainAfter) {
+		failing = err != nil
+		if !clock.Sleep(w.ctx, lookAgainAfter) {
 			return
 		}
 	}

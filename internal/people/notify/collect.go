@@ -21,7 +21,7 @@ const (
 	collectBatch = 250
 )
 
-// courier works for one target, as config.yaml describes it at present.
+// courier collects and delivers the notices of one target, as config.yaml describes it now.
 type courier struct {
 	store  *store.Store
 	target config.Target
@@ -46,17 +46,20 @@ func (c courier) collect(ctx context.Context) error {
 			if c.covers(part.Topic) {
 				part.Last = min(part.Last, part.After+room)
 			}
-			if unread[0].After = part.Last; part.Last == unread[0].Last {
+			unread[0].After = part.Last
+			if part.Last == unread[0].Last {
 				unread = unread[1:]
 			}
-			batch, room = append(batch, part), room-(part.Last-part.After)
+			batch = append(batch, part)
+			room -= part.Last - part.After
 		}
 		err = c.take(ctx, batch)
 	}
 	return err
 }
 
-// take reads before it locks, so that queueing waits for the writes alone.
+// take stores the notices of a batch of events. It reads the events before it
+// locks the store, so that new items wait only for its writes.
 func (c courier) take(ctx context.Context, batch []store.Stretch) error {
 	notices := make([][]store.Notice, len(batch))
 	err := c.store.ReadOutbox(ctx, c.target.Key, func(box *store.Outbox) error {

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// A turn starts attempts for turnLength, and each has sendTimeout, so it ends well inside its lease.
+	// A server that holds the lease starts sending for turnLength. Each attempt has
+	// sendTimeout, so its turn ends well inside the lease.
 	turnLength  = 5 * time.Second
 	sendTimeout = 15 * time.Second
 	leaseLength = 40 * time.Second
@@ -38,8 +39,8 @@ const (
 
 // turn is what one holder of the lease has done.
 type turn struct {
-	// sent and needless leave the outbox. failed are tried again.
-	sent, needless []store.Notice
+	// sent and obsolete notices leave the outbox. failed ones are tried again.
+	sent, obsolete []store.Notice
 	failed         []failedNotice
 	// last is how the last attempt ended, if there was one. Nil is success.
 	last *failure
@@ -47,24 +48,26 @@ type turn struct {
 
 type failedNotice struct {
 	store.Notice
+	// aside lets the other notices go first, while this one waits out a backoff of its own.
 	aside bool
 }
 
 // deliver takes one turn if any is due, and returns how long there is nothing more to do.
-func (c courier) deliver(ctx context.Context) (nap time.Duration, err error) {
-	nap = longestNap
+func (c courier) deliver(ctx context.Context) (idle time.Duration, err error) {
+	idle = longestIdle
 	err = c.store.ReadOutbox(ctx, c.target.Key, func(box *store.Outbox) (err error) {
-		nap, err = c.untilDue(box)
+		idle, err = c.untilDue(box)
 		return err
 	})
-	if err != nil || nap > 0 {
-		return nap, err
+	if err != nil || idle > 0 {
+		return idle, err
 	}
-	ctx, stopping, release := outlast(ctx)
+	ctx, stopping, release := withGrace(ctx)
 	defer release()
 	holder, held := rand.Text(), false
 	err = c.store.ChangeOutbox(ctx, c.target.Key, func(box *store.Outbox) error {
-		if held = !box.Now.Before(box.FreeAt); held {
+		held = !box.Now.Before(box.FreeAt)
+		if held {
 			box.Holder, box.FreeAt = holder, box.Now.Add(leaseLength)
 		}
 		return nil
@@ -73,7 +76,7 @@ func (c courier) deliver(ctx context.Context) (nap time.Duration, err error) {
 		return 0, err
 	}
 	var t turn
-	due, now, unreadable := c.due(ctx, &t)
+	due, now, readErr := c.due(ctx, &t)
 	if c.forPeople() {
 		c.sendDigest(ctx, due, now, &t)
 	} else {
@@ -88,11 +91,11 @@ func (c courier) deliver(ctx context.Context) (nap time.Duration, err error) {
 	if err := c.store.ChangeOutbox(ctx, c.target.Key, func(box *store.Outbox) error { return c.record(box, holder, &t) }); err != nil {
 		return 0, err
 	}
-	return 0, unreadable
+	return 0, readErr
 }
 
-// outlast returns a context that ends [stopGrace] after ctx, and a test of whether ctx has ended.
-func outlast(ctx context.Context) (_ context.Context, stopping func() bool, release func()) {
+// withGrace returns a context that ends [stopGrace] after ctx, and a test of whether ctx has ended.
+func withGrace(ctx context.Context) (_ context.Context, stopping func() bool, release func()) {
 	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })
 	return longer, func() bool { return ctx.Err() != nil }, func() { stop(); cancel() }
@@ -101,7 +104,7 @@ func outlast(ctx context.Context) (_ context.Context, stopping func() bool, rele
 func (c courier) untilDue(box *store.Outbox) (time.Duration, error) {
 	first, newest, err := box.Span()
 	if err != nil || first.IsZero() {
-		return longestNap, err
+		return longestIdle, err
 	}
 	wait := first.Sub(box.Now)
 	if c.forPeople() {
@@ -127,7 +130,7 @@ func (c courier) due(ctx context.Context, t *turn) (due []store.Notice, now time
 	return slices.DeleteFunc(due, func(n store.Notice) bool {
 		wanted := c.wants(&n, now)
 		if !wanted {
-			t.needless = append(t.needless, n)
+			t.obsolete = append(t.obsolete, n)
 		}
 		return !wanted
 	}), now, nil
@@ -155,7 +158,7 @@ func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Ti
 	if len(due) == 0 {
 		return
 	}
-	t.last = tell(ctx, c.target, c.compose(due, now))
+	t.last = sendMessage(ctx, c.target, c.compose(due, now))
 	if t.last == nil || t.last.blame == onRecipient {
 		t.sent = due
 	} else if t.last.blame == onMessage {
@@ -170,7 +173,7 @@ func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Ti
 
 // record ends a turn. One that has outlived its lease leaves the target's state to the new holder.
 func (c courier) record(box *store.Outbox, holder string, t *turn) error {
-	for _, n := range slices.Concat(t.sent, t.needless) {
+	for _, n := range slices.Concat(t.sent, t.obsolete) {
 		if err := box.Remove(&n); err != nil {
 			return err
 		}
@@ -183,7 +186,8 @@ func (c courier) record(box *store.Outbox, holder string, t *turn) error {
 			return err
 		}
 	}
-	if box.Sent += int64(len(t.sent)); box.Holder != holder {
+	box.Sent += int64(len(t.sent))
+	if box.Holder != holder {
 		return nil
 	}
 	box.Holder, box.FreeAt = "", box.Now
@@ -207,7 +211,8 @@ func (c courier) recordFailure(box *store.Outbox, t *turn) error {
 	if box.Problem != t.last.problem {
 		slog.Warn("a notification failed", "target", c.target.Name, "problem", t.last.problem)
 	}
-	if box.Problem = t.last.problem; box.ProblemSince.IsZero() {
+	box.Problem = t.last.problem
+	if box.ProblemSince.IsZero() {
 		box.ProblemSince = box.Now
 	}
 	wait := t.last.retryAfter

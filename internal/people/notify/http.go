@@ -38,10 +38,11 @@ func post(ctx context.Context, to config.Endpoint, body string, headers map[stri
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, 4096) // so that the connection can be used again
-	return judge(response)
+	return failureOf(response)
 }
 
-func judge(response *http.Response) *failure {
+// failureOf returns nil for a success.
+func failureOf(response *http.Response) *failure {
 	status := response.StatusCode
 	if status/100 == 2 {
 		return nil

@@ -46,7 +46,8 @@ func (c courier) compose(notices []store.Notice, now time.Time) message {
 	refused, reminder := map[approval.ID]bool{}, true
 	for i := range notices {
 		n := &notices[i]
-		reminder, ids = reminder && n.Type == expiring, append(ids, c.idOf(n))
+		reminder = reminder && n.Type == expiring
+		ids = append(ids, c.idOf(n))
 		if _, seen := refused[n.Item.ID]; !seen {
 			n.Item.Priority = priorityAt(&n.Item, now)
 			items = append(items, &n.Item)
@@ -110,7 +111,7 @@ func roughly(span time.Duration) string {
 
 func (c courier) linkTo(item *approval.Item) string { return c.inbox + "/items/" + string(item.ID) }
 
-// idOf names a notice for good. The time sets it apart from those of other stores.
+// idOf returns a notice's id, which is the same on every retry. The time keeps it apart from those of other stores.
 func (c courier) idOf(n *store.Notice) string {
 	return payload.Digest("countersign/notice/v1", c.target.Key, string(n.Item.ID), string(n.Type),
 		strconv.FormatInt(n.Seq, 10), strconv.FormatInt(n.At.UnixMicro(), 10))[:32]

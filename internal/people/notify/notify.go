@@ -71,8 +71,8 @@ func keysOf(targets []config.Target) (keys []string) {
 	return keys
 }
 
-// enlist starts a new target where config.yaml was last saved: it has been in
-// the file since then at least, whether or not a server was running.
+// enlist tells the store which targets there are. A new one hears of events since
+// config.yaml was last saved: it has been in the file that long, with or without a server.
 func enlist(ctx context.Context, q *queue.Queue, keys []string) error {
 	since := q.Policy().EditedAt()
 	if oldest := q.Store().Now().Add(-giveUpAfter); since.Before(oldest) {
@@ -84,9 +84,9 @@ func enlist(ctx context.Context, q *queue.Queue, keys []string) error {
 const (
 	// pace spaces the passes over the topics while events keep coming.
 	pace = 500 * time.Millisecond
-	// longestNap bounds how long notices wait that another server has left behind.
-	longestNap = 30 * time.Second
-	storeRetry = 2 * time.Second
+	// longestIdle is how soon a server finds the notices that another has left behind.
+	longestIdle = 30 * time.Second
+	storeRetry  = 2 * time.Second
 )
 
 // follow serves one target, so that one that is slow or dead delays no other.
@@ -94,7 +94,7 @@ func follow(ctx context.Context, q *queue.Queue, key, inbox string) {
 	changed, stop := q.Store().Watch(approval.Ref{})
 	defer stop()
 	for unread, failing := true, false; ctx.Err() == nil; {
-		nap, err := storeRetry, error(nil)
+		idle, err := storeRetry, error(nil)
 		targets := q.Policy().Current().Notify
 		if i := slices.IndexFunc(targets, func(t config.Target) bool { return t.Key == key }); i >= 0 {
 			c := courier{store: q.Store(), target: targets[i], inbox: inbox}
@@ -103,22 +103,23 @@ func follow(ctx context.Context, q *queue.Queue, key, inbox string) {
 				unread = err != nil
 			}
 			if err == nil {
-				nap, err = c.deliver(ctx)
+				idle, err = c.deliver(ctx)
 			}
 			if err != nil && !failing && ctx.Err() == nil {
 				slog.Error("notifications wait for the store", "target", c.target.Name, "error", err)
 			}
 		}
-		if failing = err != nil; failing {
-			nap = storeRetry
+		failing = err != nil
+		if failing {
+			idle = storeRetry
 		}
-		if nap > 0 {
-			clock.Sleep(ctx, min(nap, pace))
+		if idle > 0 {
+			clock.Sleep(ctx, min(idle, pace))
 		}
 		select {
 		case <-changed:
 			unread = true
-		case <-time.After(min(nap, longestNap) - pace):
+		case <-time.After(min(idle, longestIdle) - pace):
 		case <-ctx.Done():
 		}
 	}

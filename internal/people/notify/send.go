@@ -16,7 +16,7 @@ import (
 	"github.com/countersign/countersign/internal/store"
 )
 
-// blame says what a failure is likely to be about.
+// blame says what is likely at fault in a failure, and so what to try next.
 type blame int
 
 const (
@@ -75,8 +75,8 @@ func attempt(ctx context.Context, target config.Target, send func(context.Contex
 	return send(ctx, to)
 }
 
-// tell sends a message to a target that people read.
-func tell(ctx context.Context, target config.Target, m message) *failure {
+// sendMessage sends a message to a target that people read.
+func sendMessage(ctx context.Context, target config.Target, m message) *failure {
 	return attempt(ctx, target, func(ctx context.Context, to config.Endpoint) *failure {
 		switch target.Type {
 		case config.Ntfy:
@@ -112,5 +112,5 @@ func sendTest(ctx context.Context, target config.Target, inbox string) *failure 
 		target.To = []string{target.From}
 	}
 	test := entry{title: "Notifications reach this target", details: "Sent to " + target.Name + " by countersign notify test", link: inbox}
-	return tell(ctx, target, message{id: rand.Text(), heading: "Countersign test", entries: []entry{test}, link: inbox})
+	return sendMessage(ctx, target, message{id: rand.Text(), heading: "Countersign test", entries: []entry{test}, link: inbox})
 }

@@ -21,7 +21,7 @@ const exitWithin = time.Second
 // commandTransport talks to a child process over its standard streams.
 type commandTransport struct {
 	session *Session
-	family  *family
+	group   *processGroup
 	stdin   io.WriteCloser
 	lines   chan []byte
 	exited  chan struct{}
@@ -40,7 +40,7 @@ func startCommand(session *Session) (transport, error) {
 	command.Stdout = childEnd
 	t := &commandTransport{session: session, lines: make(chan []byte), exited: make(chan struct{})}
 	if t.stdin, err = command.StdinPipe(); err == nil {
-		t.family, err = startFamily(command)
+		t.group, err = startGroup(command)
 	}
 	if err != nil {
 		stdout.Close()
@@ -48,9 +48,9 @@ func startCommand(session *Session) (transport, error) {
 	}
 	go func() {
 		_ = command.Wait()
-		t.family.kill()
+		t.group.kill()
 		close(t.exited)
-		// A process that left the family may still hold the pipe open.
+		// A process that left the group may still hold the pipe open.
 		time.AfterFunc(exitWithin, func() { _ = stdout.SetReadDeadline(time.Now()) })
 	}()
 	go t.write()
@@ -126,10 +126,10 @@ func (*commandTransport) initialized(context.Context) {}
 func (t *commandTransport) close() {
 	t.stdin.Close()
 	if !t.exitsSoon() {
-		t.family.interrupt()
+		t.group.interrupt()
 	}
 	if !t.exitsSoon() {
-		t.family.kill()
+		t.group.kill()
 	}
 	<-t.exited
 }

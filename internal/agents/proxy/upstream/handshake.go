@@ -19,15 +19,15 @@ type Greeting struct {
 	Result rpc.JSON
 }
 
-// Patient limits a request that no upstream needs long to answer.
-func (l *Link) Patient(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, l.patience, fmt.Errorf("it gave no answer within %s", l.patience))
+// LimitAnswer limits a request that no upstream needs long to answer.
+func (l *Link) LimitAnswer(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, l.answerLimit, fmt.Errorf("it gave no answer within %s", l.answerLimit))
 }
 
-// connect tries the preferred era and then the other. It probes briefly at
+// connect tries the preferred handshake and then the other. It probes briefly at
 // first, because a legacy server may ignore a request that it does not know.
 func (l *Link) connect() (session *Session, err error) {
-	ctx, cancel := l.Patient(l.ctx)
+	ctx, cancel := l.LimitAnswer(l.ctx)
 	defer cancel()
 	greetings := []func(*Session, context.Context) error{(*Session).initialize, (*Session).discover}
 	if l.options.PreferModern {
@@ -44,6 +44,7 @@ func (l *Link) connect() (session *Session, err error) {
 		if err = greet(session, ctx); err == nil {
 			return session, nil
 		}
+		// The failure of initialize says the most, since most servers know that request.
 		if i == len(greetings)-2 || cause == nil {
 			cause = err
 		}
@@ -105,7 +106,7 @@ func (s *Session) modernParams(params rpc.JSON) rpc.JSON {
 		return params
 	}
 	hello := s.link.options.Hello
-	logLevel, _ := s.link.wishes()
+	logLevel, _ := s.link.requested()
 	return params.With("_meta", meta.With(rpc.MetaVersion, rpc.String(rpc.Modern)).
 		With(rpc.MetaCapabilities, hello.Get("capabilities").Without("tasks", "extensions")).
 		With(rpc.MetaClient, hello.Get("clientInfo")).With(rpc.MetaLogLevel, logLevel))
@@ -138,7 +139,7 @@ func (s *Session) listen() {
 	}
 	s.listening.Lock()
 	defer s.listening.Unlock()
-	if _, uris := s.link.wishes(); uris != nil {
+	if _, uris := s.link.requested(); uris != nil {
 		filter = filter.With("resourceSubscriptions", rpc.List(uris...))
 	}
 	if s.stopListening != nil {

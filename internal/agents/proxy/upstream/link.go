@@ -1,5 +1,5 @@
 // Package upstream is the client side of the proxy. It reaches an MCP server of
-// either protocol era over stdio or Streamable HTTP, and starts it again when
+// any protocol revision over stdio or Streamable HTTP, and starts it again when
 // it has died. It never sends a request twice.
 package upstream
 
@@ -58,7 +58,7 @@ type Options struct {
 	// Hello is the params of a legacy initialize request. A modern upstream is
 	// given its capabilities and clientInfo where a request has none.
 	Hello rpc.JSON
-	// PreferModern says which era to try first.
+	// PreferModern says to try server/discover before initialize.
 	PreferModern bool
 	// Peer takes whatever belongs to no request.
 	Peer Peer
@@ -78,10 +78,10 @@ type Request struct {
 // Link is a lasting connection to one upstream. It connects at first use and
 // is safe for concurrent use.
 type Link struct {
-	options  Options
-	patience time.Duration
-	ctx      context.Context
-	stop     context.CancelFunc
+	options     Options
+	answerLimit time.Duration
+	ctx         context.Context
+	stop        context.CancelFunc
 	// sessions counts those whose processes may still be there.
 	sessions sync.WaitGroup
 
@@ -101,7 +101,7 @@ type attempt struct {
 
 // New returns a link that has not connected yet.
 func New(options Options) *Link {
-	link := &Link{options: options, patience: answerWithin, subscribed: map[string]bool{}}
+	link := &Link{options: options, answerLimit: answerWithin, subscribed: map[string]bool{}}
 	link.ctx, link.stop = context.WithCancel(context.Background())
 	return link
 }
@@ -122,11 +122,13 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		return nil, fmt.Errorf("the gate is stopping; %w", ErrNotSent)
 	}
 	if l.attempt == nil || l.attempt.over() {
-		next, again := &attempt{done: make(chan struct{})}, l.attempt != nil
+		next := &attempt{done: make(chan struct{})}
+		again := l.attempt != nil
 		l.attempt = next
 		l.sessions.Go(func() {
 			defer close(next.done)
-			if next.session, next.err = l.connect(); next.err == nil && again {
+			next.session, next.err = l.connect()
+			if next.err == nil && again {
 				l.restore(next.session)
 			}
 		})
@@ -202,7 +204,8 @@ func (l *Link) Set(ctx context.Context, method string, params rpc.JSON) (rpc.Mes
 	})
 }
 
-func (l *Link) wishes() (logLevel rpc.JSON, uris []rpc.JSON) {
+// requested returns the log level and the resources that the client has asked for.
+func (l *Link) requested() (logLevel rpc.JSON, uris []rpc.JSON) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, uri := range slices.Sorted(maps.Keys(l.subscribed)) {
@@ -212,14 +215,14 @@ func (l *Link) wishes() (logLevel rpc.JSON, uris []rpc.JSON) {
 }
 
 // restore brings a new session to where the last one was. A modern upstream
-// needs nothing: its listen request and each call carry the client's wishes.
+// needs nothing: its listen request and each call carry what the client asked for.
 func (l *Link) restore(session *Session) {
 	if session.Modern {
 		return
 	}
-	ctx, cancel := l.Patient(l.ctx)
+	ctx, cancel := l.LimitAnswer(l.ctx)
 	defer cancel()
-	logLevel, uris := l.wishes()
+	logLevel, uris := l.requested()
 	if logLevel != "" {
 		_, _ = session.Call(ctx, Request{Method: "logging/setLevel", Params: rpc.Empty.With("level", logLevel)})
 	}

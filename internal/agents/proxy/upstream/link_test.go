@@ -12,7 +12,7 @@ import (
 
 func TestAnUpstreamThatNeverAnswersIsAnError(t *testing.T) {
 	link := New(Options{Endpoint: Endpoint{Command: []string{testenv.Program(t, "sleep"), "300"}}, Log: slog.Default()})
-	link.patience = 10 * time.Millisecond
+	link.answerLimit = 10 * time.Millisecond
 	defer link.Close()
 	if _, err := link.Session(t.Context()); !errors.Is(err, ErrNotSent) || !strings.Contains(err.Error(), "no answer within") {
 		t.Fatalf("got %v", err)

@@ -65,7 +65,7 @@ func (l *Link) dial() (session *Session, err error) {
 	return session, nil
 }
 
-// Call sends a request once, in the upstream's era, and returns its response.
+// Call sends a request once, in the upstream's revision, and returns its response.
 // Cancelling ctx cancels the request at the upstream.
 func (s *Session) Call(ctx context.Context, request Request) (rpc.Message, error) {
 	if s.Modern {
@@ -191,7 +191,7 @@ func (s *Session) notified(notification rpc.Message, on *exchange) {
 			notification.Params = notification.Params.With(rpc.MetaProgress, on.ownToken)
 		}
 	case "notifications/message":
-		on = s.likely(on)
+		on = s.likelyOwner(on)
 	default:
 		if notification.Method == "notifications/tools/list_changed" {
 			s.tools.forget()
@@ -202,9 +202,9 @@ func (s *Session) notified(notification rpc.Message, on *exchange) {
 	s.peerOf(on).Notify(notification)
 }
 
-// likely returns the exchange that a log line or a question belongs to. Over
+// likelyOwner returns the exchange that a log line or a question belongs to. Over
 // stdio nothing says which that is, so it goes to the latest that could ask.
-func (s *Session) likely(known *exchange) (latest *exchange) {
+func (s *Session) likelyOwner(known *exchange) (latest *exchange) {
 	if known != nil {
 		return known
 	}
@@ -227,7 +227,7 @@ func (s *Session) peerOf(e *exchange) Peer {
 func (s *Session) answer(request rpc.Message, on *exchange) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.mu.Lock()
-	peer := s.peerOf(s.likely(on))
+	peer := s.peerOf(s.likelyOwner(on))
 	s.asking[request.ID] = cancel
 	s.mu.Unlock()
 	go func() {

@@ -27,7 +27,7 @@ type Tool struct {
 type catalog struct {
 	byName map[string]Tool
 	at     time.Time
-	// changes counts announcements, so that a listing which one overtook is not kept.
+	// changes counts the times that the tools changed. A listing during which it rose is not kept.
 	changes int
 }
 
@@ -55,7 +55,7 @@ func (s *Session) Tool(ctx context.Context, name string) (Tool, error) {
 // FreshTool asks the upstream for a tool's definition, which also shows that
 // it is up. Every error wraps [ErrNotSent], since no tool was called.
 func (s *Session) FreshTool(ctx context.Context, name string) (Tool, error) {
-	ctx, cancel := s.link.Patient(ctx)
+	ctx, cancel := s.link.LimitAnswer(ctx)
 	defer cancel()
 	s.mu.Lock()
 	listing := catalog{byName: map[string]Tool{}, at: time.Now(), changes: s.tools.changes}
@@ -120,7 +120,8 @@ func (s *Session) Complete(ctx context.Context, request Request) (rpc.Message, e
 		if answers == "" && reply.Result.Get("requestState").Text() == "" {
 			// The next round would be the same request, which the upstream could carry out again.
 			return rpc.Message{}, errors.New("it asked for input without a question or a state")
-		} else if answers == "" {
+		}
+		if answers == "" {
 			time.Sleep(roundPause)
 		}
 		request.Params = request.Params.With("inputResponses", answers).With("requestState", reply.Result.Get("requestState"))

@@ -9,9 +9,9 @@ import (
 	"syscall"
 )
 
-// family is a child with all of its descendants: one process group.
-type family struct {
-	group int
+// processGroup is a child with all of its descendants: one process group.
+type processGroup struct {
+	id int
 	// kill ends every member. Later calls do nothing, since the id may be reused.
 	kill func()
 }
@@ -20,31 +20,31 @@ type family struct {
 // sees to even when the gate is killed.
 const guardScript = `trap '' TERM INT HUP; read -r _; kill -s KILL 0`
 
-func startFamily(command *exec.Cmd) (*family, error) {
+func startGroup(command *exec.Cmd) (*processGroup, error) {
 	guard := exec.Command("/bin/sh", "-c", guardScript)
 	guard.Env, guard.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := guard.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	f := &family{}
+	g := &processGroup{}
 	// An image with no shell has no guard; its processes end with the container.
 	if guard.Start() == nil {
-		f.group = guard.Process.Pid
+		g.id = guard.Process.Pid
 	}
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: f.group}
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.id}
 	if err := command.Start(); err != nil {
 		dismiss(guard, lifeline)
 		return nil, err
 	}
-	if f.group == 0 {
-		f.group = command.Process.Pid
+	if g.id == 0 {
+		g.id = command.Process.Pid
 	}
-	f.kill = sync.OnceFunc(func() {
-		_ = syscall.Kill(-f.group, syscall.SIGKILL)
+	g.kill = sync.OnceFunc(func() {
+		_ = syscall.Kill(-g.id, syscall.SIGKILL)
 		dismiss(guard, lifeline)
 	})
-	return f, nil
+	return g, nil
 }
 
 func dismiss(guard *exec.Cmd, lifeline io.Closer) {
@@ -52,4 +52,4 @@ func dismiss(guard *exec.Cmd, lifeline io.Closer) {
 	_ = guard.Wait()
 }
 
-func (f *family) interrupt() { _ = syscall.Kill(-f.group, syscall.SIGTERM) }
+func (g *processGroup) interrupt() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }

@@ -14,23 +14,23 @@ import (
 const (
 	// inputWithin is how long an upstream's question waits for a client's answer.
 	inputWithin = 10 * time.Minute
-	// parkedPrefix marks the requestState of a flow that waits for its client.
+	// parkedPrefix marks the requestState of a [parkedCall].
 	parkedPrefix = "countersign:parked:"
 	// inputKey names the one question in the gate's own requests for input.
 	inputKey = "countersign"
 )
 
-// flow is a request to the upstream that outlives the requests of clients: an
-// approved call, or one that a legacy upstream interrupts with a question for a
-// modern client. Whoever attends it gets its progress and its questions.
-type flow struct {
+// detachedCall is a request to the upstream that can outlast the client's request:
+// an approved call, or one that a legacy upstream interrupts with a question for
+// a modern client. The requests that wait for it get its progress and questions.
+type detachedCall struct {
 	done      chan struct{}
 	questions chan *question
-	audience  sync.Map // *request
+	waiting   sync.Map // *request
 	// client, if set, can be asked at any time.
 	client upstream.Peer
-	// deserted is closed when no client can answer any more.
-	deserted <-chan struct{}
+	// clientsGone is closed when no client can answer any more.
+	clientsGone <-chan struct{}
 }
 
 type question struct {
@@ -39,14 +39,15 @@ type question struct {
 	answer chan rpc.Message
 }
 
-func newFlow(client upstream.Peer, deserted <-chan struct{}) *flow {
-	return &flow{done: make(chan struct{}), questions: make(chan *question), client: client, deserted: deserted}
+func newDetachedCall(client upstream.Peer, clientsGone <-chan struct{}) *detachedCall {
+	return &detachedCall{done: make(chan struct{}), questions: make(chan *question), client: client, clientsGone: clientsGone}
 }
 
 // Notify implements [upstream.Peer].
-func (f *flow) Notify(notification rpc.Message) {
-	for key := range f.audience.Range {
-		req, own := key.(*request), notification
+func (c *detachedCall) Notify(notification rpc.Message) {
+	for key := range c.waiting.Range {
+		req := key.(*request)
+		own := notification
 		if own.Method == "notifications/progress" {
 			token := req.Params.Get("_meta", rpc.MetaProgress)
 			if token == "" {
@@ -58,61 +59,63 @@ func (f *flow) Notify(notification rpc.Message) {
 	}
 }
 
-// Ask implements [upstream.Peer]. The question waits for someone to attend.
-func (f *flow) Ask(ctx context.Context, message rpc.Message) rpc.Message {
+// Ask implements [upstream.Peer]. The question waits for a request that can carry it to a client.
+func (c *detachedCall) Ask(ctx context.Context, message rpc.Message) rpc.Message {
 	ctx, cancel := context.WithTimeout(ctx, inputWithin)
 	defer cancel()
-	if f.client != nil {
-		return f.client.Ask(ctx, message)
+	if c.client != nil {
+		return c.client.Ask(ctx, message)
 	}
 	q := &question{Message: message, ctx: ctx, answer: make(chan rpc.Message, 1)}
-	for offer := f.questions; ; offer = nil {
+	for offer := c.questions; ; {
 		select {
 		case offer <- q:
+			offer = nil // from now on, only wait for the answer
 			continue
 		case answer := <-q.answer:
 			return answer
 		case <-ctx.Done():
-		case <-f.done:
-		case <-f.deserted:
+		case <-c.done:
+		case <-c.clientsGone:
 		}
 		return unanswered()
 	}
 }
 
-// attendance is one client's interest in a flow, across the requests that it takes.
-type attendance struct {
-	flow *flow
-	// outcome gives the response once the flow is done.
+// callWait is one client's wait for a detached call, which may take several requests.
+type callWait struct {
+	call *detachedCall
+	// outcome gives the response once the call is done.
 	outcome func(context.Context, *request) rpc.Message
 	// abandon, if set, is called when the client gives up.
 	abandon func()
 }
 
-// parking is an attendance whose modern client has gone to fetch an answer.
-type parking struct {
-	attendance
+// parkedCall is a running call whose client left to ask its user a question, and
+// will send the answer in a new request.
+type parkedCall struct {
+	callWait
 	question *question
 }
 
-// attend calls begin and follows the flow until it is done or, for a modern
-// client, until it has a question.
-func (r *relay) attend(ctx context.Context, req *request, a attendance, begin func()) rpc.Message {
-	a.flow.audience.Store(req, nil)
-	defer a.flow.audience.Delete(req)
+// waitFor calls begin and waits for the call's end. For a modern client it also
+// returns when the upstream has a question.
+func (r *relay) waitFor(ctx context.Context, req *request, w callWait, begin func()) rpc.Message {
+	w.call.waiting.Store(req, nil)
+	defer w.call.waiting.Delete(req)
 	begin()
 	for {
 		select {
-		case <-a.flow.done:
-			return a.outcome(ctx, req)
+		case <-w.call.done:
+			return w.outcome(ctx, req)
 		case <-ctx.Done():
-			if a.abandon != nil {
-				a.abandon()
+			if w.abandon != nil {
+				w.abandon()
 			}
 			return r.failure(context.Cause(ctx))
-		case q := <-a.flow.questions:
+		case q := <-w.call.questions:
 			if capability, _, _ := strings.Cut(q.Method, "/"); req.modern && req.can(capability) {
-				return r.park(&parking{a, q})
+				return r.park(&parkedCall{w, q})
 			}
 			go func() {
 				asking, cancel := context.WithCancel(q.ctx)
@@ -124,25 +127,26 @@ func (r *relay) attend(ctx context.Context, req *request, a attendance, begin fu
 	}
 }
 
-func (r *relay) park(p *parking) rpc.Message {
+func (r *relay) park(p *parkedCall) rpc.Message {
 	state := parkedPrefix + rand.Text()
 	r.parked.Store(state, p)
 	time.AfterFunc(inputWithin, func() { r.parked.Delete(state) })
 	return inputRequired(p.question.Message, state)
 }
 
-// unpark continues a flow with the client's answer. Nothing else of the
+// unpark continues a parked call with the client's answer. Nothing else of the
 // repeated request is used, so it cannot change the call.
 func (r *relay) unpark(ctx context.Context, req *request) rpc.Message {
 	found, ok := r.parked.LoadAndDelete(req.Params.Get("requestState").Text())
 	if !ok {
 		return rpc.Errorf(rpc.CodeInvalidParams, "requestState is used up, too old or from another process; send the request again without it")
 	}
-	p, answer := found.(*parking), req.Params.Get("inputResponses", inputKey)
+	p := found.(*parkedCall)
+	answer := req.Params.Get("inputResponses", inputKey)
 	if answer == "" {
 		return r.park(p)
 	}
-	return r.attend(ctx, req, p.attendance, func() { p.question.answer <- rpc.Result(answer) })
+	return r.waitFor(ctx, req, p.callWait, func() { p.question.answer <- rpc.Result(answer) })
 }
 
 func inputRequired(question rpc.Message, state string) rpc.Message {
@@ -151,16 +155,16 @@ func inputRequired(question rpc.Message, state string) rpc.Message {
 		With("inputRequests", rpc.Empty.With(inputKey, input)).With("requestState", rpc.String(state)))
 }
 
-// forwardParkable passes a modern client's request to a legacy upstream.
-func (r *relay) forwardParkable(ctx context.Context, session *upstream.Session, req *request, outgoing upstream.Request) rpc.Message {
-	f := newFlow(nil, req.closing)
-	outgoing.Peer = f
+// forwardDetached passes a modern client's request to a legacy upstream, which may ask questions during it.
+func (r *relay) forwardDetached(ctx context.Context, session *upstream.Session, req *request, outgoing upstream.Request) rpc.Message {
+	c := newDetachedCall(nil, req.closing)
+	outgoing.Peer = c
 	calling, cancel := limitCall(context.WithoutCancel(ctx))
 	var reply rpc.Message
-	a := attendance{flow: f, abandon: cancel, outcome: func(context.Context, *request) rpc.Message { return reply }}
-	return r.attend(ctx, req, a, func() {
+	w := callWait{call: c, abandon: cancel, outcome: func(context.Context, *request) rpc.Message { return reply }}
+	return r.waitFor(ctx, req, w, func() {
 		go func() {
-			defer close(f.done)
+			defer close(c.done)
 			defer cancel()
 			reply = r.orFailure(session.Call(calling, outgoing))
 		}()

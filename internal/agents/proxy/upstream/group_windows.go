@@ -8,18 +8,18 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// family is a child with all of its descendants: one job, which Windows ends
+// processGroup is a child with all of its descendants: one job, which Windows ends
 // when its handle closes, even when the gate is killed.
-type family struct {
+type processGroup struct {
 	kill func()
 }
 
-func startFamily(command *exec.Cmd) (*family, error) {
+func startGroup(command *exec.Cmd) (*processGroup, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &family{kill: sync.OnceFunc(func() { _ = windows.CloseHandle(job) })}
+	g := &processGroup{kill: sync.OnceFunc(func() { _ = windows.CloseHandle(job) })}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
@@ -28,18 +28,18 @@ func startFamily(command *exec.Cmd) (*family, error) {
 		err = command.Start()
 	}
 	if err != nil {
-		f.kill()
+		g.kill()
 		return nil, err
 	}
 	_ = command.Process.WithHandle(func(process uintptr) { err = windows.AssignProcessToJobObject(job, windows.Handle(process)) })
 	if err != nil {
 		_ = command.Process.Kill()
 		_ = command.Wait()
-		f.kill()
+		g.kill()
 		return nil, err
 	}
-	return f, nil
+	return g, nil
 }
 
 // interrupt has no gentler form than kill for a process without a console.
-func (f *family) interrupt() { f.kill() }
+func (g *processGroup) interrupt() { g.kill() }
