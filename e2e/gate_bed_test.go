@@ -139,7 +139,7 @@ func (a *gateAgent) call(tool, arguments string) testenv.ToolResult {
 
 func gateToken(t *testing.T, text string) string {
 	t.Helper()
-	match := regexp.MustCompile(`^Action requires approval\. Token: (ACT-\w{6})\nSummary: .+\nTo approve: send "Approve ACT-`).FindStringSubmatch(text)
+	match := regexp.MustCompile(`^Action requires approval\. Token: (ACT-\w{6})\nSummary: .+\nTo approve: (?:send "Approve ACT-|open \S*ACT-|run .countersign review)`).FindStringSubmatch(text)
 	if match == nil {
 		t.Fatalf("want a held call, got %.2000s", text)
 	}

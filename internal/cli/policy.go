@@ -34,6 +34,8 @@ type checkedPolicy struct {
 	File   string `json:"file"`
 	Exists bool   `json:"exists"`
 	Rules  int    `json:"rules"`
+	// Warnings leave the file valid.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // openPolicy reads the named file, which must exist, or else the optional config.yaml.
@@ -51,7 +53,7 @@ func (a *app) openPolicy(named string) (*config.Config, checkedPolicy, error) {
 	if err != nil {
 		return nil, checked, err
 	}
-	checked.Rules = len(rules.Rules)
+	checked.Rules, checked.Warnings = len(rules.Rules), rules.Warnings()
 	return rules, checked, nil
 }
 
@@ -78,6 +80,9 @@ func (a *app) policyCheckCommand() *cobra.Command {
 			return printJSON(a.stdout, checked)
 		case checked.Exists:
 			out.Say(terminal.Green, "%s is valid: %s.", checked.File, terminal.Count(checked.Rules, "rule"))
+			for _, warning := range checked.Warnings {
+				out.Say(terminal.Yellow, "Warning: %s.", warning)
+			}
 		default:
 			out.Say(terminal.Plain, "%s does not exist, so the defaults and the built-in rules apply.", checked.File)
 		}

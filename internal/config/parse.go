@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/countersign/countersign/internal/policy"
@@ -87,41 +86,6 @@ func (c *Config) keys() keys {
 	}
 }
 
-func (c *Config) readRule(node *yaml.Node) error {
-	const unset approval.Effect = -1
-	r := &policy.Rule{Name: fmt.Sprintf("rule %d", len(c.Rules)+1), Line: node.Line, Effect: unset}
-	err := keys{
-		"name":    text(&r.Name),
-		"server":  list(&r.Server, lowered),
-		"tool":    list(&r.Tool, lowered),
-		"kind":    list(&r.Kind, lowered),
-		"topic":   globs(&r.Topic),
-		"agent":   globs(&r.Agent),
-		"command": list(&r.Commands, policy.ParsePhrase),
-		"when": func(node *yaml.Node) error {
-			return scalar(&r.When, func(source string) (*policy.Condition, error) { return policy.NewCondition(source, node.Line), nil })(node)
-		},
-		"effect":     scalar(&r.Effect, effectAmong(approval.Allow, approval.Ask, approval.Deny)),
-		"proof":      scalar(&r.Bar.Proof, proof),
-		"approvals":  scalar(&r.Bar.Approvals, positive),
-		"reviewers":  list(&r.Bar.Reviewers, normalized),
-		"expires":    scalar(&r.Expires, positiveDuration),
-		"run_within": scalar(&r.RunWithin, positiveDuration),
-		"pin":        list(&r.Pin, verbatim),
-	}.read(node)
-	named := len(slices.Compact(slices.Sorted(slices.Values(r.Bar.Reviewers))))
-	switch {
-	case err != nil:
-		return err
-	case r.Effect == unset:
-		return errors.New("needs an effect: allow, ask or deny")
-	case named > 0 && named < r.Bar.Approvals:
-		return fmt.Errorf("needs %d approvals but names only %d under reviewers; name more, or lower approvals", r.Bar.Approvals, named)
-	}
-	c.Rules = append(c.Rules, r)
-	return nil
-}
-
 func (c *Config) readUpstreams(node *yaml.Node) error {
 	c.Upstreams = map[string]Upstream{}
 	return entries(node, func(name, value *yaml.Node) error {
@@ -152,9 +116,6 @@ func (c *Config) readUpstreams(node *yaml.Node) error {
 		return nil
 	})
 }
-
-// lowered is for names that are compared in any letter case.
-func lowered(value string) (string, error) { return policy.Fold(value), nil }
 
 func proof(value string) (approval.Proof, error) {
 	proof, err := approval.ParseProof(policy.Fold(value))

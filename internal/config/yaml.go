@@ -133,7 +133,7 @@ func list[S ~[]T, T any](into *S, parse func(string) (T, error)) reader {
 
 func text(into *string) reader { return scalar(into, verbatim) }
 
-func globs(into *policy.Globs) reader { return list(into, normalized) }
+func globs(into *policy.Globs) reader { return list(into, pasted(normalized)) }
 
 func textMap(into *map[string]string) reader {
 	return func(node *yaml.Node) error {

@@ -26,30 +26,33 @@ const (
 // location is where a path lies.
 type location struct {
 	// parts are the path's names after those that it shares with the project's folder.
-	parts []string
-	// inProject also covers the project's near neighbours, since the agent may
-	// be in a subfolder.
+	parts     []string
 	inProject bool
+	// atHome is set where the project is the home folder, whose bin and tmp are no build output.
+	atHome bool
 	// scratch is set below a temporary folder, apart from the tree that holds the project.
 	scratch bool
 }
 
 func (s site) locate(name string) location {
-	const nearDepth = 3 // as in /home/kim/shop
 	project := cmp.Or(s.Project, ".")
 	full := shell.Resolve(s.Dir, name)
 	if full == "" {
 		return location{parts: shell.Names(path.Clean(name)), inProject: !strings.HasPrefix(name, "..")}
 	}
 	own := shell.Names(project)
-	if rest, ok := strings.CutPrefix(full, "~/"); ok && len(own) > 1 && shell.Fits("home|Users", own[0]) {
-		full = path.Join("/", own[0], own[1], rest)
+	home := shell.Resolve("", s.Home)
+	if s.Home == "" && len(own) > 1 && shell.Fits("home|Users", own[0]) {
+		home = path.Join("/", own[0], own[1])
+	}
+	if rest, ok := strings.CutPrefix(full, "~/"); ok && home != "" {
+		full = path.Join(home, rest)
 	}
 	parts, shared := shell.Names(full), 0
 	for shared < min(len(parts), len(own)) && parts[shared] == own[shared] {
 		shared++
 	}
-	at := location{parts: parts[shared:], inProject: shared >= min(len(own), nearDepth) && (len(own) > 0 || !shell.IsRooted(name))}
+	at := location{parts: parts[shared:], inProject: shared == len(own) && (len(own) > 0 || !shell.IsRooted(name)), atHome: project == home}
 	if !shell.IsRooted(project) {
 		at.inProject = !shell.IsRooted(full)
 	}
@@ -67,6 +70,9 @@ func (p location) has(globs string) bool {
 }
 
 func (p location) disposable() bool {
+	if p.atHome && p.inProject && len(p.parts) > 0 && !shell.Fits(caches, p.parts[0]) {
+		p.parts = p.parts[1:]
+	}
 	return p.scratch || p.has(caches) || p.inProject && p.has(outputs)
 }
 

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -23,6 +24,8 @@ const maxPath = 4096
 type Place struct {
 	// Project is the project's root folder. It defaults to the call's folder.
 	Project string
+	// Home is the user's home folder.
+	Home string
 }
 
 // Inspect returns what a call with these arguments will do.
@@ -41,26 +44,31 @@ func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspe
 }
 
 // shellCommands returns what a call of a host's shell tool would run.
-func shellCommands(call *approval.Call, args payload.Object) []shell.Command {
-	var line string
-	var isText bool
+func shellCommands(call *approval.Call, args payload.Object) (commands []shell.Command) {
+	var lines []payload.Value
 	dir := shell.Resolve(".", call.Folder)
 	for _, member := range args.Members() {
-		if member.Key == "command" {
-			line, isText = member.Value.Text()
+		if payload.FoldKey(member.Key) == "command" {
+			lines = append(lines, member.Value)
 		} else if shell.Among(member.Key, "dir_path directory workdir working_directory cwd") {
 			folder, _ := member.Value.Text()
 			dir = shell.Resolve(dir, folder)
 		}
 	}
 	onWindows := shell.IsRooted(dir) && strings.Index(dir, ":") == 1
-	switch {
-	case !isText:
-		return []shell.Command{{Unknown: "the call has no command line that can be read"}}
-	case strings.EqualFold(call.Tool, "PowerShell"), onWindows && !hosts.Named(call.Host).BashOnWindows:
-		return shell.AnalyzePowerShell(line, dir)
+	analyze := shell.Analyze
+	if strings.EqualFold(call.Tool, "PowerShell") || onWindows && !hosts.Named(call.Host).BashOnWindows {
+		analyze = shell.AnalyzePowerShell
 	}
-	return shell.Analyze(line, dir)
+	if !slices.ContainsFunc(lines, func(line payload.Value) bool { return line[0] == '"' }) {
+		return []shell.Command{{Unknown: "the call has no command line that can be read"}}
+	}
+	// There are several only if keys differ in letter case, and then any may be the one that runs.
+	for _, line := range lines {
+		text, _ := line.Text()
+		commands = append(commands, analyze(text, dir)...)
+	}
+	return commands
 }
 
 func (at Place) actions(commands []shell.Command) []approval.Action {

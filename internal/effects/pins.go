@@ -28,7 +28,7 @@ const maxFileBytes = 256 << 20
 // them, relative to the call's folder. It fails if a pin cannot be read, and
 // the call must then not be held or released.
 func Pins(ctx context.Context, subject approval.Subject, named []string) ([]approval.Pin, error) {
-	t := &taking{}
+	t := &taking{gitAnswers: map[string]string{}}
 	for _, name := range named {
 		t.argument(subject.Call.Folder, name, subject.Args.Get(name))
 	}
@@ -46,8 +46,9 @@ func Pins(ctx context.Context, subject approval.Subject, named []string) ([]appr
 
 // taking collects pins until the first failure.
 type taking struct {
-	pins []approval.Pin
-	err  error
+	pins       []approval.Pin
+	gitAnswers map[string]string
+	err        error
 }
 
 func (t *taking) add(pin approval.Pin) {

@@ -20,17 +20,29 @@ import (
 type repository struct {
 	ctx     context.Context
 	options []string
+	// answers keeps a line of many pushes from asking the same many times.
+	answers map[string]string
 	err     error
 }
 
 // ask returns "" where git answers that there is no such thing, or is not installed.
-func (r *repository) ask(args ...string) string {
-	output, err := exec.CommandContext(r.ctx, "git", slices.Concat(r.options, args)...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() || errors.Is(err, exec.ErrNotFound) {
-		return ""
+func (r *repository) ask(args ...string) string { return r.askAbout("", args...) }
+
+// askAbout is [repository.ask] with a standard input.
+func (r *repository) askAbout(input string, args ...string) string {
+	args = slices.Concat(r.options, args)
+	question := fmt.Sprintf("%q %q", args, input)
+	if answer, asked := r.answers[question]; asked {
+		return answer
 	}
-	r.err = cmp.Or(r.err, err)
-	return strings.TrimSpace(string(output))
+	command := exec.CommandContext(r.ctx, "git", args...)
+	command.Stdin = strings.NewReader(input)
+	output, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() || errors.Is(err, exec.ErrNotFound) {
+		output, err = nil, nil
+	}
+	r.err, r.answers[question] = cmp.Or(r.err, err), strings.TrimSpace(string(output))
+	return r.answers[question]
 }
 
 // push pins the commits that a git push would send and the remote that would get them.
@@ -43,7 +55,7 @@ func (t *taking) push(ctx context.Context, command *shell.Command) {
 	if folder, t.err = locate("", command.Dir); t.err != nil {
 		return
 	}
-	r := &repository{ctx: ctx, options: append([]string{"-C", folder}, gitDirOption(command)...)}
+	r := &repository{ctx: ctx, answers: t.gitAnswers, options: append([]string{"-C", folder}, gitDirOption(command)...)}
 	line := readPush(args[1:])
 	where := cmp.Or(r.ask("rev-parse", "--absolute-git-dir"), folder)
 	branch := r.ask("symbolic-ref", "--quiet", "--short", "HEAD")
@@ -74,9 +86,12 @@ func (r *repository) commits(sources []string, branch string) (commits []string)
 	if len(sources) == 0 {
 		sources = []string{"HEAD"}
 	}
-	for _, source := range sources {
-		if source != "" {
-			commits = append(commits, r.ask("rev-parse", "--verify", "--quiet", "--end-of-options", source))
+	named := slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return source == "" })
+	answers := strings.Split(r.askAbout(strings.Join(named, "\n")+"\n", "cat-file", "--batch-check=%(objectname)"), "\n")
+	commits = make([]string, len(named))
+	for i, answer := range answers[:min(len(answers), len(named))] {
+		if !strings.Contains(answer, " ") { // as it has in "NAME missing"
+			commits[i] = answer
 		}
 	}
 	if slices.Contains(sources, "HEAD") || slices.Contains(sources, "@") {

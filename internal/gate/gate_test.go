@@ -117,3 +117,27 @@ func TestProjectTopic(t *testing.T) {
 		}
 	}
 }
+
+func TestTheThirdLineNamesAWayThatWorks(t *testing.T) {
+	t.Parallel()
+	local, server := gate.Channels{Phrase: true}, gate.Channels{Phrase: true, Server: true, Inbox: "https://cs.example.com"}
+	for _, test := range []struct {
+		bar      string
+		channels gate.Channels
+		want     string
+	}{
+		{"proof: host", local, `send "Approve ACT-`},
+		{"proof: totp", local, `send "Approve ACT-`},
+		{"proof: chat", server, `send "Approve ACT-`},
+		{"proof: reviewer", local, "run `countersign review` at your own terminal"},
+		{"proof: reviewer", server, "open https://cs.example.com/items/ACT-"},
+		{"reviewers: [ana]", local, "open ACT-"},
+		{"reviewers: [ana], proof: totp", server, "open https://"},
+		{"approvals: 2", local, "open ACT-"},
+	} {
+		message := hold(t, bankGate(queuetest.New(t, "rules: [{tool: pay, effect: ask, "+test.bar+"}]"), test.channels), `{}`).Message
+		if !strings.HasPrefix(strings.Split(message, "\n")[2], "To approve: "+test.want) || strings.Contains(message, `"Approve `) != strings.HasPrefix(test.want, "send") {
+			t.Errorf("%s: want %q in:\n%s", test.bar, test.want, message)
+		}
+	}
+}

@@ -20,12 +20,8 @@ const (
 )
 
 func (g Gate) held(item *approval.Item) string {
-	code := ""
-	if item.Bar.Proof == approval.ProofTOTP {
-		code = " and your 6-digit code"
-	}
-	return fmt.Sprintf("Action requires approval. Token: %s\nSummary: %s\nTo approve: send \"Approve %[1]s\"%[3]s\n\n%s",
-		item.ID, item.Summary(summaryLength), code, g.guidance(item))
+	return fmt.Sprintf("Action requires approval. Token: %s\nSummary: %s\nTo approve: %s\n\n%s",
+		item.ID, item.Summary(summaryLength), g.shortest(item), g.guidance(item))
 }
 
 func (g Gate) unproven(item *approval.Item) string {

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -39,14 +40,15 @@ const selfProtection = "self-protection"
 func (g Gate) Check(request Request) *Checked {
 	c := &Checked{Request: request}
 	call := &c.Call
+	home, _ := os.UserHomeDir()
 	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
 	c.Subject = approval.Subject{
 		Topic: g.Topic, Requester: g.Caller.Actor, Kind: call.Kind(), Call: call, Args: c.Args,
-		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project}),
+		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project, Home: home}),
 		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
 	}
 	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
-	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles}
+	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles, UserHome: home}
 	if objection := protected.Objection(c.Subject); objection != "" {
 		c.object(objection)
 	}

@@ -42,17 +42,40 @@ func (g Gate) waysOf(item *approval.Item) ways {
 	}
 	needsCode := item.Bar.Proof == approval.ProofTOTP
 	terminal := unnamed(approval.ProofTOTP) || needsCode && !c.Server
+	// A typed code counts as the built-in reviewer's.
+	ownCode := needsCode && item.Admits(approval.User(approval.AdminName))
 	if editedSinceShown(item) {
 		return ways{terminal: terminal}
 	}
 	return ways{
-		typed:     c.Phrase && unnamed(approval.ProofHost),
-		typedCode: c.Phrase && needsCode,
+		typed:     c.Phrase && (unnamed(approval.ProofHost) || item.Equal(approval.Bar{Proof: approval.ProofChat, Approvals: 1})),
+		typedCode: c.Phrase && ownCode,
 		word:      c.Tool && unnamed(approval.ProofChat),
 		dialog:    c.Tool && c.Dialogs != nil && unnamed(approval.ProofHost) && question(item) != "",
 		code:      c.Tool && needsCode,
 		terminal:  terminal,
 	}
+}
+
+// shortest is the one line that tells the human how to approve.
+func (g Gate) shortest(item *approval.Item) string {
+	// A proxy cannot know whether its host also has the prompt hook.
+	g.Channels.Phrase = g.Channels.Phrase || !g.Channels.Server
+	switch w := g.waysOf(item); {
+	case w.typedCode, w.code:
+		return fmt.Sprintf("send \"Approve %s\" and your 6-digit code", item.ID)
+	case w.typed, w.word:
+		return fmt.Sprintf("send \"Approve %s\"", item.ID)
+	case w.terminal:
+		return "run `countersign review` at your own terminal"
+	case g.Channels.Inbox != "":
+		return "open " + g.link(item)
+	}
+	return fmt.Sprintf("open %s in the Countersign inbox", item.ID)
+}
+
+func (g Gate) link(item *approval.Item) string {
+	return strings.TrimRight(g.Channels.Inbox, "/") + "/items/" + string(item.ID)
 }
 
 // editedSinceShown reports whether a "yes" from a chat is void, because the
@@ -90,7 +113,7 @@ func (g Gate) describe(w ways, item *approval.Item) (lines []string) {
 	}
 	switch {
 	case g.Channels.Inbox != "":
-		lines = append(lines, fmt.Sprintf("%s: %s/items/%s", inbox, strings.TrimRight(g.Channels.Inbox, "/"), item.ID))
+		lines = append(lines, inbox+": "+g.link(item))
 	case !w.terminal:
 		lines = append(lines, inbox+".")
 	}

@@ -11,7 +11,7 @@ import (
 const monitorTool = "Monitor"
 
 var claude = Host{
-	Name: "claude", Title: "Claude Code", Programs: "claude claude-code", BashOnWindows: true,
+	Name: "claude", Title: "Claude Code", Client: "claude-code", Programs: "claude claude-code", BashOnWindows: true,
 	Files: func(l Level) Files {
 		dir := l.moved("CLAUDE_CONFIG_DIR", ".claude")
 		servers := filepath.Join(l.moved("CLAUDE_CONFIG_DIR"), ".claude.json")
@@ -33,6 +33,9 @@ var claude = Host{
 	Hooks: &Hooks{
 		Events:     []EventName{{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PostToolUseFailure", AfterFailure}, {"UserPromptSubmit", OnPrompt}},
 		ShellTools: []string{"Bash", "PowerShell"},
+		OtherNames: map[string]string{"MultiEdit": "Edit", "NotebookEdit": "Edit", "Agent": "Task", "Task": "Agent"},
+		// The event's folder follows the shell's cd.
+		Workspace: func(_ *Event, _ string, getenv func(string) string) string { return getenv("CLAUDE_PROJECT_DIR") },
 		Read: func(e *Event) {
 			// The tool's name has the server's with some characters replaced.
 			server := e.other("mcp_server", "name")

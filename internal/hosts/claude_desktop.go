@@ -3,7 +3,7 @@ package hosts
 import "path/filepath"
 
 var claudeDesktop = Host{
-	Name: "claude-desktop", Title: "Claude Desktop", ServersKey: "mcpServers",
+	Name: "claude-desktop", Title: "Claude Desktop", Client: "claude-ai", ServersKey: "mcpServers",
 	Files: func(l Level) Files {
 		applications := l.moved("XDG_CONFIG_HOME", ".config")
 		switch {

@@ -3,7 +3,7 @@ package hosts
 import "path/filepath"
 
 var cline = Host{
-	Name: "cline", Title: "Cline", ServersKey: "mcpServers", ServerExtras: `{"timeout":3600}`,
+	Name: "cline", Title: "Cline", Client: "cline", ServersKey: "mcpServers", ServerExtras: `{"timeout":3600}`,
 	Files: func(l Level) Files {
 		if l.Project != "" {
 			return Files{}

@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -10,7 +11,7 @@ import (
 )
 
 var codex = Host{
-	Name: "codex", Title: "Codex CLI", Programs: "codex",
+	Name: "codex", Title: "Codex CLI", Client: "codex-mcp-client", Programs: "codex",
 	Files: func(l Level) Files {
 		dir := l.moved("CODEX_HOME", ".codex")
 		settings := filepath.Join(dir, "config.toml")
@@ -21,6 +22,9 @@ var codex = Host{
 	Hooks: &Hooks{
 		Events:     []EventName{{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"UserPromptSubmit", OnPrompt}},
 		ShellTools: []string{"Bash"},
+		OtherNames: map[string]string{"Bash": "exec_command shell_command", "apply_patch": "Write Edit", "view_image": "Read"},
+		// The event's folder is the command's own, and the hook is started in the chat's.
+		Workspace: func(e *Event, own string, _ func(string) string) string { return cmp.Or(e.other("workspace_cwd"), own) },
 		// Codex asks its own question regardless. It needs "allow" with an edit, and takes it for a failure without one.
 		Answer:     func(e *Event, r Reply) (any, bool) { return claudeAnswer(e, r, r.Input != ""), false },
 		DecisionAt: claude.Hooks.DecisionAt, ReasonAt: claude.Hooks.ReasonAt,

@@ -13,7 +13,7 @@ import (
 const cursorOtherStops = "beforeShellExecution beforeMCPExecution"
 
 var cursor = Host{
-	Name: "cursor", Title: "Cursor", Programs: "cursor-agent",
+	Name: "cursor", Title: "Cursor", Client: "cursor-vscode", Programs: "cursor-agent",
 	Files: func(l Level) Files {
 		dir := filepath.Join(l.root(), ".cursor")
 		return Files{Servers: filepath.Join(dir, "mcp.json"), Hooks: filepath.Join(dir, "hooks.json"), Skills: filepath.Join(l.root(), ".agents", "skills")}
@@ -23,6 +23,8 @@ var cursor = Host{
 	Hooks: &Hooks{
 		Events:     []EventName{{"preToolUse", BeforeTool}, {"postToolUse", AfterTool}, {"postToolUseFailure", AfterFailure}, {"beforeSubmitPrompt", OnPrompt}},
 		ShellTools: []string{"Shell"},
+		OtherNames: map[string]string{"Write": "Edit"},
+		Workspace:  cursorWorkspace,
 		// Cursor also runs the hooks that were installed for Claude Code, and both must see one and the same call.
 		Claims: func(e *Event) bool {
 			return e.Others["cursor_version"] != "" || shell.Among(e.Name, "preToolUse postToolUse postToolUseFailure beforeSubmitPrompt "+cursorOtherStops)
@@ -39,9 +41,8 @@ var cursor = Host{
 }
 
 func readCursor(e *Event) {
-	if roots := e.Others["workspace_roots"].Elements(); e.Folder == "" && len(roots) > 0 {
-		e.Folder, _ = roots[0].Text()
-	}
+	e.Folder = cursorPath(e.Folder)
+	e.Folder = cmp.Or(e.Folder, cursorWorkspace(e, "", nil))
 	e.Response = cmp.Or(e.Response, e.Others["tool_output"])
 	e.Error = cmp.Or(e.Error, e.Others["error_message"])
 	// Its two kinds of event are not known to name a chat alike.
@@ -54,6 +55,25 @@ func readCursor(e *Event) {
 	if shell.Among(e.Name, cursorOtherStops) {
 		e.Moment = BeforeTool
 	}
+}
+
+// cursorWorkspace returns the root that holds the event's folder, or else the first.
+func cursorWorkspace(e *Event, _ string, _ func(string) string) (workspace string) {
+	for i, value := range e.Others["workspace_roots"].Elements() {
+		text, _ := value.Text()
+		if root := cursorPath(text); i == 0 || strings.HasPrefix(shell.Resolve(".", e.Folder)+"/", shell.Resolve(".", root)+"/") {
+			workspace = root
+		}
+	}
+	return workspace
+}
+
+// cursorPath undoes the slash that Cursor puts before a Windows drive, as in /C:/Users.
+func cursorPath(folder string) string {
+	if drive := strings.TrimPrefix(folder, "/"); len(drive) > 1 && drive[1] == ':' {
+		return drive
+	}
+	return folder
 }
 
 type cursorOutput struct {

@@ -93,8 +93,10 @@ const UnnamedServer = "mcp"
 func splitToolName(name string) (server, tool string) {
 	for _, separator := range []string{"__", "_"} {
 		if rest, ok := strings.CutPrefix(name, "mcp"+separator); ok {
-			if server, tool, ok := strings.Cut(rest, separator); ok {
-				return cmp.Or(server, UnnamedServer), tool
+			// A name that is not ASCII may have become all underscores, so a run of them ends the server's.
+			if at := strings.Index(rest, separator); at >= 0 {
+				tool := strings.TrimLeft(rest[at:], "_")
+				return cmp.Or(rest[:len(rest)-len(tool)-len(separator)], UnnamedServer), tool
 			}
 		}
 	}

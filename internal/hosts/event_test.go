@@ -11,6 +11,7 @@ func TestToolNames(t *testing.T) {
 	for _, c := range []struct{ host, fields, want string }{
 		{"codex", `"tool_name":"Write"`, "codex: Write"},
 		{"codex", `"tool_name":"mcp__my_mail__send__now"`, "my_mail: send__now"},
+		{"codex", `"tool_name":"mcp______send"`, "__: send"},
 		{"claude", `"tool_name":"mcp__a__b__send","mcp_server":{"name":"a__b"}`, "a__b: send"},
 		{"claude", `"tool_name":"mcp__a_b__send","mcp_server":{"name":"a.b"}`, "a.b: send"},
 		{"gemini", `"tool_name":"mcp_my_mail_se...nd","mcp_context":{"server_name":"my_mail","tool_name":"send"}`, "my_mail: send"},
@@ -22,6 +23,22 @@ func TestToolNames(t *testing.T) {
 		Named(c.host).Receive(&e)
 		if call := e.Call(); err != nil || call.Label() != c.want {
 			t.Errorf("%s gives %q, %v; want %q", c.fields, call.Label(), err, c.want)
+		}
+	}
+}
+
+func TestCursorsWindowsRootIsAWindowsPath(t *testing.T) {
+	t.Parallel()
+	for fields, want := range map[string]string{
+		`"workspace_roots":["/C:/Users/kim/shop"]`:                        "C:/Users/kim/shop C:/Users/kim/shop",
+		`"workspace_roots":["/c:/a","/d:/b"],"cwd":"/d:/b/api"`:           "d:/b/api d:/b",
+		`"workspace_roots":["/home/kim/shop"],"cwd":"/home/kim/shop/api"`: "/home/kim/shop/api /home/kim/shop",
+	} {
+		var e Event
+		err := approval.Read([]byte("{"+fields+"}"), &e)
+		cursor.Receive(&e)
+		if got := e.Folder + " " + cursor.Hooks.Workspace(&e, "", nil); err != nil || got != want {
+			t.Errorf("%s: got %q, %v; want %q", fields, got, err, want)
 		}
 	}
 }

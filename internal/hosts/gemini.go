@@ -9,7 +9,7 @@ import (
 )
 
 var gemini = Host{
-	Name: "gemini", Title: "Gemini CLI", Programs: "gemini gemini-cli",
+	Name: "gemini", Title: "Gemini CLI", Client: "gemini-cli-mcp-client", Programs: "gemini gemini-cli",
 	Files: func(l Level) Files {
 		root := l.moved("GEMINI_CLI_HOME")
 		settings := filepath.Join(root, ".gemini", "settings.json")
@@ -25,6 +25,10 @@ var gemini = Host{
 	Hooks: &Hooks{
 		Events:     []EventName{{"BeforeTool", BeforeTool}, {"AfterTool", AfterTool}, {"BeforeAgent", OnPrompt}},
 		ShellTools: []string{"run_shell_command"},
+		OtherNames: map[string]string{
+			"write_file": "Write", "replace": "Edit", "read_file": "Read", "read_many_files": "Read",
+			"grep_search": "Grep", "search_file_content": "Grep", "web_fetch": "WebFetch", "google_web_search": "WebSearch",
+		},
 		Read: func(e *Event) {
 			e.Server = cmp.Or(e.other("mcp_context", "server_name"), e.Server)
 			e.Tool = cmp.Or(e.other("mcp_context", "tool_name"), e.Tool)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/shell"
 )
@@ -24,6 +25,8 @@ type Host struct {
 	Title string
 	// Programs are the commands that start it, separated by spaces.
 	Programs string
+	// Client is the name, in lower case, that it gives MCP servers.
+	Client string
 	// BashOnWindows is set if its shell tool is a POSIX shell even there.
 	BashOnWindows bool
 
@@ -48,6 +51,12 @@ type Hooks struct {
 	Events []EventName
 	// ShellTools run the argument "command" as a shell line. The first is the usual one.
 	ShellTools []string
+	// OtherNames gives, for a tool, the names under which a rule may also mean it:
+	// Claude Code's, which most people know, and any that only the model sees.
+	OtherNames map[string]string
+	// Workspace returns the folder in which the chat was started, where the
+	// event's folder can be another. It is given the hook's own folder and environment.
+	Workspace func(e *Event, own string, getenv func(string) string) string
 	// Claims reports whether an event is this host's although the hook was installed for another.
 	Claims func(*Event) bool
 	// Read completes an event from the fields that only this host sends.
@@ -151,6 +160,25 @@ func first(fits func(*Host) bool) *Host {
 		return all[i]
 	}
 	return &Host{}
+}
+
+// AgentNames returns the names that a host has in its hook and as an MCP client, given either.
+func AgentNames(name string) []string {
+	if host := first(func(h *Host) bool { return h.Name == name || h.Client == name }); host.Name != "" {
+		return []string{host.Name, host.Client}
+	}
+	return nil
+}
+
+// OtherNames lists the names besides its own under which a rule may mean one of the host's tools.
+func (h *Host) OtherNames(call *approval.Call) (names []string) {
+	if call.Shell {
+		names = []string{"Bash", "Shell"}
+	}
+	if h.Hooks != nil {
+		names = append(names, strings.Fields(h.Hooks.OtherNames[call.Tool])...)
+	}
+	return names
 }
 
 // UsualFiles lists every host's [Host.Usual].

@@ -2,9 +2,14 @@ package policy
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/countersign/countersign/internal/shell"
 )
@@ -22,6 +27,15 @@ func ParsePhrase(text string) (Phrase, error) {
 	for _, arg := range commands[0].Args {
 		words = append(words, arg.Text)
 	}
+	for i, word := range words {
+		// A keyboard for Japanese or Korean gives wide letters, which no command has.
+		if narrow := norm.NFKC.String(word); len(narrow) == utf8.RuneCountInString(narrow) {
+			words[i] = narrow
+		}
+		if first, _ := utf8.DecodeRuneInString(words[i]); first != '-' && unicode.Is(unicode.Dash, first) {
+			return nil, fmt.Errorf("has %q, whose dash is not the one of a flag; type - or -- in its place", word)
+		}
+	}
 	return words, nil
 }
 
@@ -31,10 +45,38 @@ func (p Phrase) within(c *shell.Command) bool {
 	if c.Path.Text == "" {
 		return false
 	}
+	// Claude Code's own permissions write "whatever follows" as :*.
+	last := len(p) - 1
+	if bare, open := strings.CutSuffix(p[last], ":*"); open && bare != "" && append(p[:last:last], bare).within(c) {
+		return true
+	}
 	if shell.Match(shell.ProgramName(p[0]), c.Program) || p[0] == c.Path.Text {
 		return hasWords(c, p[1:])
 	}
 	return c.Script.Text != "" && shell.Match(path.Base(p[0]), path.Base(c.Script.Text)) && hasWords(c, p[1:])
+}
+
+// inUnreadText looks for the phrase among the bare words of shell text that could not be analysed.
+func (p Phrase) inUnreadText(c *shell.Command) bool {
+	if c.Unknown == "" {
+		return false
+	}
+	text := strings.NewReplacer("\\\n", "", `\`, "", `"`, "", "'", "").Replace(c.String())
+	for statement := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) }) {
+		words := strings.Fields(statement)
+		start := slices.IndexFunc(words, func(word string) bool { return shell.Match(shell.ProgramName(p[0]), shell.ProgramName(word)) })
+		if start < 0 {
+			continue
+		}
+		guess := shell.Command{Program: shell.ProgramName(words[start])}
+		for _, word := range words[start+1:] {
+			guess.Args = append(guess.Args, shell.Word{Text: word})
+		}
+		if hasWords(&guess, p[1:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // mightBe reports whether too little is known of a command to rule the phrase out.

@@ -1,12 +1,16 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
 	"sync"
+
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -111,13 +115,43 @@ func celObject(decoder *jsontext.Decoder) (any, error) {
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil || token.Kind() == '}' {
-			return object, err
+			return cautiousMap{types.NewStringInterfaceMap(types.DefaultTypeAdapter, object), object}, err
 		}
 		key := token.String()
 		if object[key], err = celValue(decoder); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// cautiousMap fails a look-up that a decoder which ignores letter case could
+// answer otherwise, as when a condition reads amount and the call has AMOUNT.
+type cautiousMap struct {
+	traits.Mapper
+	members map[string]any
+}
+
+func (m cautiousMap) twinOf(key ref.Val) ref.Val {
+	wanted, _ := key.Value().(string)
+	for name := range m.members {
+		if name != wanted && strings.EqualFold(name, wanted) {
+			return types.NewErr("the key %q could be read as %q", name, wanted)
+		}
+	}
+	return nil
+}
+
+func (m cautiousMap) Find(key ref.Val) (ref.Val, bool) {
+	if failure := m.twinOf(key); failure != nil {
+		return failure, true
+	}
+	return m.Mapper.Find(key)
+}
+
+func (m cautiousMap) Get(key ref.Val) ref.Val { return cmp.Or(m.twinOf(key), m.Mapper.Get(key)) }
+
+func (m cautiousMap) Contains(key ref.Val) ref.Val {
+	return cmp.Or(m.twinOf(key), m.Mapper.Contains(key))
 }
 
 func celList(decoder *jsontext.Decoder) (any, error) {

@@ -3,12 +3,10 @@ package policy
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/shell"
 )
 
 // gatewayExpires is long because nobody sits beside an agent that uses a server.
@@ -41,28 +39,29 @@ func (p *Policy) Explain(subject approval.Subject) (approval.Ruling, []Finding) 
 		judge = t.item
 	}
 	findings := judge()
-	return strictest(findings), findings
+	return strictest(findings).Ruling, findings
 }
 
-// strictest joins the findings that have the strictest effect.
-func strictest(findings []Finding) approval.Ruling {
-	ruling := findings[0].Ruling
+// strictest joins the findings that have the strictest effect. The result names
+// the first of their rules, or a later one that raises the bar.
+func strictest(findings []Finding) Finding {
+	joined := findings[0]
 	for _, next := range findings[1:] {
 		switch {
-		case next.Effect < ruling.Effect:
-			ruling = next.Ruling
-		case next.Effect == ruling.Effect:
-			bar := ruling.Bar.Stricter(next.Bar)
-			if ruling.Rule == "" || next.Rule != "" && !bar.Equal(ruling.Bar) {
-				ruling.Rule, ruling.Reason = next.Rule, next.Reason
+		case next.Effect < joined.Effect:
+			joined = next
+		case next.Effect == joined.Effect:
+			bar := joined.Bar.Stricter(next.Bar)
+			if next.Rule != "" && (joined.Rule == "" || !bar.Equal(joined.Bar)) {
+				joined.Rule, joined.Reason, joined.Line, joined.Failure = next.Rule, next.Reason, next.Line, next.Failure
 			}
-			ruling.Bar = bar
-			ruling.Expires = shorter(ruling.Expires, next.Expires)
-			ruling.RunWithin = shorter(ruling.RunWithin, next.RunWithin)
-			ruling.Pin = slices.Compact(slices.Sorted(slices.Values(slices.Concat(ruling.Pin, next.Pin))))
+			joined.Bar = bar
+			joined.Expires = shorter(joined.Expires, next.Expires)
+			joined.RunWithin = shorter(joined.RunWithin, next.RunWithin)
+			joined.Pin = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined.Pin, next.Pin))))
 		}
 	}
-	return ruling
+	return joined
 }
 
 // shorter reads zero as no limit.
@@ -77,36 +76,33 @@ type trial struct {
 	results map[*Rule]result
 }
 
-type result struct {
-	matches bool
-	failure error
-}
-
 // item judges what an agent queued. The first rule that rests on topic and
 // identity alone sets a floor, which an earlier rule about the agent's own
 // choices, kind and content, can only raise.
-func (t *trial) item() []Finding {
-	const reason = "a queued item always waits for a verdict"
-	floor := t.byDefault(approval.Ask, reason)
-	var chosen *Rule
+func (t *trial) item() (findings []Finding) {
+	floor := t.byDefault(approval.Ask, "a queued item always waits for a verdict")
+	var raising []*Rule
+	var decided bool
 	for _, rule := range t.policy.Rules {
-		if rule.Commands != nil {
+		agentsChoice := rule.Kind != nil || rule.When != nil
+		if rule.Commands != nil || agentsChoice && decided {
 			continue
 		}
-		if rule.Kind == nil && rule.When == nil && t.matches(rule) {
-			floor = t.byRule(rule)
+		fit := t.fit(rule)
+		if fit == surely && !agentsChoice {
+			floor = t.byRule(rule, fit)
 			break
 		}
-		if chosen == nil && t.matches(rule) {
-			chosen = rule
+		if fit != no {
+			raising, decided = append(raising, rule), decided || fit == surely
 		}
 	}
-	if chosen == nil {
-		return []Finding{floor}
+	for _, rule := range raising {
+		raised := t.byRule(rule, t.fit(rule))
+		raised.Bar = floor.Bar.Stricter(rule.Bar)
+		findings = append(findings, raised)
 	}
-	raised := t.byRule(chosen)
-	raised.Bar = floor.Bar.Stricter(chosen.Bar)
-	return []Finding{raised, floor}
+	return append(findings, floor)
 }
 
 // call judges each action of a gated call.
@@ -129,24 +125,23 @@ func (t *trial) call() []Finding {
 	return findings
 }
 
-// action finds the first rule that covers an action. If its command cannot be read and
-// might be one that a rule stops, it is held at that rule's bar whatever later rules say.
+// action finds the first rule that surely covers an action. Earlier rules that
+// may cover it apply as well, so that a doubt never lowers the bar.
 func (t *trial) action(action *approval.Action) Finding {
-	var doubts []Finding
+	var findings []Finding
 	for _, rule := range t.policy.Rules {
-		if rule.Commands != nil && !t.Call.Shell && action.Path.Text == "" {
-			continue
+		fit := t.commandFit(rule, &action.Command)
+		if fit != no {
+			fit = min(fit, t.fit(rule))
 		}
-		if rule.coversCommand(&action.Command) && t.matches(rule) {
-			return withDoubts(t.byRule(rule), doubts)
+		if fit != no {
+			findings = append(findings, t.byRule(rule, fit))
 		}
-		if t.Call.Shell && rule.mightStop(&action.Command) && t.matches(rule) {
-			doubt := t.byRule(rule)
-			doubt.Effect, doubt.Reason = approval.Ask, "the command is not known until it runs, and might be one that the rule stops"
-			doubts = append(doubts, doubt)
+		if fit == surely {
+			return strictest(findings)
 		}
 	}
-	return withDoubts(t.unmatched(action), doubts)
+	return strictest(append(findings, t.unmatched(action)))
 }
 
 // unmatched judges an action that none of the user's rules covers.
@@ -165,66 +160,13 @@ func (t *trial) unmatched(action *approval.Action) Finding {
 	return t.byDefault(approval.Ask, "no rule matches, and the tool is not known to be read-only")
 }
 
-func withDoubts(f Finding, doubts []Finding) Finding {
-	rule := f.Rule
-	f.Ruling = strictest(append([]Finding{f}, doubts...))
-	if i := slices.IndexFunc(doubts, func(doubt Finding) bool { return doubt.Rule == f.Rule }); i >= 0 && f.Rule != rule {
-		f.Line, f.Failure = doubts[i].Line, doubts[i].Failure
-	}
-	return f
-}
-
-// matches checks all of a rule but its command.
-func (t *trial) matches(rule *Rule) bool {
-	if !rule.Topic.Match(string(t.Topic)) || !rule.Agent.Match(t.Requester.Name()) || !rule.Kind.Match(Fold(t.Kind)) || !rule.coversCall(t.Call) {
-		return false
-	}
-	if rule.When == nil {
-		return true
-	}
-	r, known := t.results[rule]
-	if !known {
-		r.matches, r.failure = rule.When.holds(t.args)
-		if t.results == nil {
-			t.results = map[*Rule]result{}
-		}
-		t.results[rule] = r
-	}
-	return r.matches || r.failure != nil
-}
-
-func (r *Rule) coversCall(call *approval.Call) bool {
-	if call == nil {
-		return r.Server == nil && r.Tool == nil
-	}
-	// Hosts show an MCP tool as mcp__SERVER__TOOL, so people write rules that way.
-	asHostsShowIt := func(glob string) bool {
-		return call.Upstream != "" && strings.HasPrefix(glob, "mcp__") && shell.Match(glob, Fold("mcp__"+call.Upstream+"__"+call.Tool))
-	}
-	return (r.Tool.Match(Fold(call.Tool)) || slices.ContainsFunc(r.Tool, asHostsShowIt)) &&
-		(r.Server == nil || call.Upstream != "" && r.Server.Match(Fold(call.Upstream)))
-}
-
-func (r *Rule) coversCommand(command *shell.Command) bool {
-	return r.Commands == nil || slices.ContainsFunc(r.Commands, func(p Phrase) bool {
-		if r.Effect == approval.Allow {
-			return p.leads(command)
-		}
-		return p.within(command)
-	})
-}
-
-func (r *Rule) mightStop(command *shell.Command) bool {
-	return r.Effect != approval.Allow && slices.ContainsFunc(r.Commands, func(p Phrase) bool { return p.mightBe(command) })
-}
-
-func (t *trial) byRule(rule *Rule) Finding {
+func (t *trial) byRule(rule *Rule, fit fit) Finding {
 	f := Finding{Ruling: t.ruling(rule), Line: rule.Line, Failure: t.results[rule].failure}
-	f.Reason = "the rule matches"
-	if f.Failure != nil {
-		f.Reason = "the rule's condition could not be evaluated, which counts as a match"
-	}
-	if f.Failure != nil || t.Call == nil {
+	f.Reason = fitReasons[fit]
+	switch {
+	case fit < failedCondition:
+		f.Effect = approval.Ask
+	case fit == failedCondition || t.Call == nil:
 		f.Effect = min(f.Effect, approval.Ask)
 	}
 	return f

@@ -163,3 +163,117 @@ func TestLoadHoldsACallWhoseConditionDoesNotCompile(t *testing.T) {
 		t.Error("Open accepted it")
 	}
 }
+
+// Each rule here looks right to the person who wrote it.
+func TestRulesMatchWhatTheyLookLike(t *testing.T) {
+	t.Parallel()
+	hooked := func(host, server, tool, args string) approval.Subject {
+		call := &approval.Call{Via: approval.ViaHook, Host: host, Upstream: server, Tool: tool, Shell: tool == "run_shell_command"}
+		subject := toolCall(approval.ViaHook, server, tool, args)
+		subject.Call, subject.Kind, subject.Inspection = call, call.Kind(), effects.Inspect(call, subject.Args, effects.Place{})
+		return subject
+	}
+	by := func(agent string, subject approval.Subject) approval.Subject {
+		subject.Requester = approval.Agent(agent)
+		return subject
+	}
+	destroy, other := shellCall("terraform destroy -auto-approve"), shellCall("terraform plan")
+	lookUp, elsewhere := hooked("codex", "my_bank", "look_up", "{}"), hooked("codex", "my_blog", "other", "{}")
+	for _, c := range []struct {
+		fields         string
+		denied, passed approval.Subject
+	}{
+		{"command: terraform\u00a0destroy", destroy, other},
+		{"command: terraform\u3000destroy", destroy, other},
+		{"command: “terraform destroy”", destroy, other},
+		{"command: terraform ‘destroy’", destroy, other},
+		{"command: \u200bterraform des\u00adtroy", destroy, other},
+		{"command: ｔｅｒｒａｆｏｒｍ ｄｅｓｔｒｏｙ", destroy, other},
+		{"command: 'terraform destroy:*'", destroy, other},
+		{"command: terraform destroy", shellCall("ls *.go(.); terraform destroy"), other},
+		{"command: terraform destroy", shellCall(strings.Repeat("true\n", 10_000) + `/bin/terra"form" \` + "\n destroy"), other},
+		{"command: terraform destroy", hooked("claude", "desktop", "start_process", `{"command":"terraform destroy"}`), hooked("claude", "desktop", "start_process", `{"command":"ls"}`)},
+		{"command: terraform destroy", hooked("gemini", "", "run_shell_command", `{"command":"ls","COMMAND":"terraform destroy"}`), other},
+		{"server: my-bank", lookUp, elsewhere},
+		{"server: My Bank", lookUp, elsewhere},
+		{"server: “my.bank”", lookUp, elsewhere},
+		{"server: mcp__my-bank", lookUp, elsewhere},
+		{"server: my_bank", hooked("claude", "my-bank", "look", "{}"), elsewhere},
+		{"server: 은행", hooked("codex", "__", "look", "{}"), elsewhere},
+		{"server: a__b", hooked("codex", "a", "b__look", "{}"), hooked("codex", "a", "look", "{}")},
+		{"tool: look-up", lookUp, elsewhere},
+		{"tool: look.up", lookUp, elsewhere},
+		{"tool: mcp__my-bank__look-up", lookUp, elsewhere},
+		{"tool: mcp__my-bank", lookUp, elsewhere},
+		{"tool: mcp_my-bank_look_up", lookUp, elsewhere},
+		{"tool: 'MCP:look_up'", lookUp, elsewhere},
+		{"tool: my-bank/look_up", lookUp, elsewhere},
+		{"tool: Bash", hooked("gemini", "", "run_shell_command", `{"command":"ls"}`), hooked("gemini", "", "read_file", "{}")},
+		{"tool: Write", hooked("gemini", "", "write_file", "{}"), hooked("gemini", "files", "write_file", "{}")},
+		{"tool: Edit", hooked("codex", "", "apply_patch", "{}"), hooked("codex", "", "view_image", "{}")},
+		{"agent: claude", by("claude-code", lookUp), by("codex", lookUp)},
+		{"agent: 'agent:Billing Bot'", by("billing bot", lookUp), lookUp},
+		{"when: has(args.amount) && args.amount > 1000", hooked("claude", "bank", "wire", `{"AMOUNT":5000}`), hooked("claude", "bank", "wire", `{"amount":5}`)},
+		{"when: \"'amount' in args.a\"", hooked("claude", "bank", "wire", `{"a":{"Amount":1}}`), hooked("claude", "bank", "wire", `{"a":{},"Amount":1}`)},
+	} {
+		rules := mustParse(t, "rules:\n- effect: deny\n  "+c.fields)
+		if denied, passed := rules.Judge(c.denied).Effect, rules.Judge(c.passed).Effect; denied != approval.Deny || passed != approval.Allow {
+			t.Errorf("%q gives %s and %s, want deny and allow", c.fields, denied, passed)
+		}
+	}
+
+	const tiers = "rules: [{tool: wire, when: args.amount < 10, effect: allow}, {tool: wire, when: args.amount > 1000, effect: ask, approvals: 2}, {effect: allow}]"
+	for _, c := range []struct {
+		config  string
+		subject approval.Subject
+		want    string // effect and approvals
+	}{
+		{tiers, hooked("claude", "bank", "wire", `{"amount":5}`), "allow 1"},
+		{tiers, hooked("claude", "bank", "wire", `{"amount":5,"AMOUNT":5000}`), "ask 2"},
+		{tiers, hooked("claude", "bank", "wire", `{"amount":"5000"}`), "ask 2"},
+		{tiers, hooked("claude", "bank", "wire", `{"amount":5,"list":[{"to":1,"To":2}]}`), "ask 1"},
+		{"rules: [{when: args.n < 10, effect: ask}, {when: args.n > 99, effect: ask, approvals: 2}]", queued("a", "pay", `{"n":5,"N":500}`), "ask 2"},
+		{"rules: [{server: bank, effect: deny}]", hooked("cursor", "mcp", "look", "{}"), "ask 1"},
+		{"rules: [{tool: mcp__bank__look, effect: deny}]", hooked("cursor", "mcp", "look", "{}"), "ask 1"},
+		{"rules: [{tool: mcp__bank__look, effect: deny}]", hooked("cursor", "mcp", "other", "{}"), "allow 1"},
+		{"rules: [{tool: Write, when: args.file_path == 'a', effect: deny}]", hooked("codex", "", "apply_patch", "{}"), "ask 1"},
+		{"rules: [{tool: Bash, effect: ask}, {tool: run_shell_command, effect: deny}]", hooked("gemini", "", "run_shell_command", `{"command":"ls"}`), "deny 1"},
+		{"rules: [{tool: Bash, effect: allow}]", hooked("gemini", "", "run_shell_command", `{"command":"git push -f"}`), "ask 1"},
+		{"{gate: {unmatched: ask}, rules: [{command: '*', effect: allow}]}", hooked("claude", "bank", "wire", "{}"), "ask 1"},
+	} {
+		if r := mustParse(t, c.config).Judge(c.subject); fmt.Sprint(r.Effect, " ", r.Bar.Approvals) != c.want {
+			t.Errorf("%s on %s: got %+v, want %s", c.config, c.subject.Args, r, c.want)
+		}
+	}
+	if bar := mustParse(t, "rules: [{effect: ask, reviewers: [“Ana”, 'user:ben']}]").Judge(other).Bar; !bar.Admits(approval.User("ana")) || !bar.Admits(approval.User("ben")) {
+		t.Errorf("%q admits nobody", bar.Reviewers)
+	}
+}
+
+func TestARuleThatCannotMatchIsRefusedOrWarnedOf(t *testing.T) {
+	t.Parallel()
+	for fields, want := range map[string]string{
+		`tool: "Read(.env)"`:              "has arguments in it",
+		`tool: "Write|Edit"`:              "several names in one",
+		`tool: "Write, Edit"`:             "several names in one",
+		`tool: "mcp__github__.*"`:         "regular expression",
+		"command: git push —force":        "whose dash is not",
+		"command: \u200b":                 "only invisible characters",
+		`reviewers: "ana, ben"`:           "not one user's name",
+		"kind: payment, tool: refund":     "can never match",
+		"kind: shell_command, server: a":  "can never match",
+		`topic: "client/a/*, client/b/*"`: "write several as a list",
+		"command: git push --force":       "is hidden by rule 1 on line 2",
+		"command: git pull":               "",
+	} {
+		var got string
+		if parsed, err := config.Parse([]byte("rules:\n- {command: git push, effect: allow}\n- {effect: deny, " + fields + "}")); err != nil {
+			got = err.Error()
+		} else {
+			got = strings.Join(parsed.Warnings(), "\n")
+		}
+		if !strings.Contains(got, want) || strings.HasPrefix(got, "line 3: ") == (want == "") {
+			t.Errorf("%s: got %q, want %q", fields, got, want)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -21,10 +22,20 @@ import (
 
 type object = map[string]any
 
-// call is a shell line if Server is empty, and otherwise a call to an MCP tool.
+// call is a call to an MCP tool if it has a Server, to one of the host's own
+// if it has only a Tool, and otherwise to the shell, with Args added to the line.
 type call struct {
 	Line, Server, Tool string
 	Args               object
+}
+
+// own returns the name and the arguments of a call that is not for an MCP server.
+func (c *call) own(shell string, line object) (string, object) {
+	if c.Tool != "" {
+		return c.Tool, c.Args
+	}
+	maps.Copy(line, c.Args)
+	return shell, line
 }
 
 type model struct {
@@ -101,7 +112,7 @@ func anthropicTurn(next *call, id string) []object {
 	if next != nil {
 		name, args := "mcp__"+next.Server+"__"+next.Tool, next.Args
 		if next.Server == "" {
-			name, args = "Bash", object{"command": next.Line, "description": "Worded anew for " + id}
+			name, args = next.own("Bash", object{"command": next.Line, "description": "Worded anew for " + id})
 		}
 		block = object{"type": "tool_use", "id": id, "name": name, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": encode(args)}, "tool_use"
@@ -122,7 +133,8 @@ func openAITurn(next *call, id string) []object {
 	switch {
 	case next == nil:
 	case next.Server == "":
-		item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": encode(object{"cmd": next.Line})}
+		name, args := next.own("exec_command", object{"cmd": next.Line})
+		item = object{"type": "function_call", "call_id": id, "name": name, "arguments": encode(args)}
 	default:
 		item = object{"type": "function_call", "call_id": id, "namespace": "mcp__" + next.Server, "name": next.Tool, "arguments": encode(next.Args)}
 	}
@@ -138,7 +150,8 @@ func geminiTurn(next *call, id string) []object {
 	switch {
 	case next == nil:
 	case next.Server == "":
-		part = object{"functionCall": object{"name": "run_shell_command", "args": object{"command": next.Line, "description": "Worded anew for " + id}}}
+		name, args := next.own("run_shell_command", object{"command": next.Line, "description": "Worded anew for " + id})
+		part = object{"functionCall": object{"name": name, "args": args}}
 	default:
 		part = object{"functionCall": object{"name": "mcp_" + next.Server + "_" + next.Tool, "args": next.Args}}
 	}

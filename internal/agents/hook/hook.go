@@ -22,8 +22,9 @@ import (
 // The hook's own deadlines. Together, and unless gate.hold is set, they stay
 // under the shortest default time-out that a host documents: a minute.
 const (
-	readTime = 10 * time.Second
-	workTime = 15 * time.Second
+	readTime     = 10 * time.Second
+	workTime     = 15 * time.Second
+	reminderTime = 1500 * time.Millisecond
 	// longestHold stays under the time-out of a day that setup installs.
 	longestHold = 23 * time.Hour
 )
@@ -70,6 +71,8 @@ func Run(ctx context.Context, o Options) int {
 	return write(&e, reply, o.Stdout, o.Stderr)
 }
 
+var errLate = errors.New("in time")
+
 // within returns what work does, or an error if it panics, is late or is interrupted.
 func within[T any](ctx context.Context, deadline *time.Timer, late string, work func() (T, error)) (none T, err error) {
 	type result struct {
@@ -90,7 +93,7 @@ func within[T any](ctx context.Context, deadline *time.Timer, late string, work 
 	case r := <-done:
 		return r.value, r.err
 	case <-deadline.C:
-		return none, errors.New(late + " in time")
+		return none, fmt.Errorf("%s %w", late, errLate)
 	case <-ctx.Done():
 		return none, errors.New("the hook was interrupted")
 	}

@@ -84,3 +84,29 @@ func TestAReplyThatCannotBeWrittenDenies(t *testing.T) {
 		}
 	}
 }
+
+func TestAHangingStoreDelaysOnlyAVerdict(t *testing.T) {
+	for prompt, want := range map[string]time.Duration{"Go on": reminderTime, "What about ACT-A7B3F9?": reminderTime, "Approve ACT-A7B3F9": workTime} {
+		synctest.Test(t, func(t *testing.T) {
+			s := config.In(t.TempDir())
+			s.URL = "http://127.0.0.1:1"
+			var said strings.Builder
+			options := Options{Host: "claude", Settings: s, Stdout: &said, Stderr: &said,
+				Open: func(ctx context.Context, _ *config.Source, _ approval.Caller) (gate.Queue, error) {
+					<-ctx.Done()
+					return nil, ctx.Err()
+				},
+			}
+			options.Stdin = strings.NewReader(strings.Replace(toolEvent, `"ls"`, `"npm publish"`, 1))
+			if status := Run(t.Context(), options); status != statusDeny {
+				t.Fatalf("the call was not stopped: %s", &said)
+			}
+			said.Reset()
+			start := time.Now()
+			options.Stdin = strings.NewReader(strings.Replace(promptEvent, "Go on", prompt, 1))
+			if status := Run(t.Context(), options); status != 0 || time.Since(start) != want || (said.Len() > 0) != (want == workTime) {
+				t.Errorf("%s: status %d after %s: %s", prompt, status, time.Since(start), &said)
+			}
+		})
+	}
+}

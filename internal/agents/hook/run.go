@@ -3,7 +3,9 @@ package hook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -60,20 +62,37 @@ func Describe(e *hosts.Event, topic string, s config.Settings) (g gate.Gate, req
 	if e.Folder, err = filepath.Abs(e.Folder); err != nil {
 		return g, request, fmt.Errorf("find the working folder: %w", err)
 	}
-	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(e.Folder), Attempt: attempt(e), MaxWait: longestHold}
+	workspace := workspaceOf(e)
+	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(workspace), Attempt: attempt(e), MaxWait: longestHold}
 	g = gate.Gate{
 		Settings: s, Via: approval.ViaHook, Channels: gate.Channels{Phrase: true, Server: s.Remote(), Inbox: s.URL},
 		// A typed verdict may be on an item of any topic.
 		Caller: approval.LocalAgent(e.Sender.Name, approval.AllTopics()),
 	}
 	if machine, err := install.ThisMachine(); err == nil && e.Sender.Hooks != nil {
-		g.Adapter.HostFiles = machine.SettingsFiles(e.Sender, e.Folder)
+		g.Adapter.HostFiles = machine.SettingsFiles(e.Sender, workspace)
 		g.Adapter.GatedElsewhere = func(call *approval.Call) bool {
-			return call.Upstream != "" && call.Upstream != hosts.UnnamedServer && machine.Vouches(e.Sender, call.Folder, call.Upstream, s)
+			return call.Upstream != "" && call.Upstream != hosts.UnnamedServer && machine.Vouches(e.Sender, workspace, call.Upstream, s)
 		}
 	}
 	g.Topic, err = approval.ParseTopic(cmp.Or(topic, gate.ProjectTopic(request.Project)))
 	return g, request, err
+}
+
+// workspaceOf returns the folder of the event's chat, wherever its command runs.
+// A chat in the home folder or above it has no project of its own, so there the command's folder counts.
+func workspaceOf(e *hosts.Event) string {
+	hooks := e.Sender.Hooks
+	if hooks == nil || hooks.Workspace == nil {
+		return e.Folder
+	}
+	own, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	workspace := hooks.Workspace(e, own, os.Getenv)
+	if fromWorkspace, err := filepath.Rel(workspace, home); !filepath.IsAbs(workspace) || err == nil && filepath.IsLocal(fromWorkspace) {
+		return e.Folder
+	}
+	return filepath.Clean(workspace)
 }
 
 func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
@@ -139,12 +158,21 @@ func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
 
 // onPrompt opens the store only if the prompt has a token or the project may have open calls.
 func (r *run) onPrompt(ctx context.Context) (hosts.Reply, error) {
-	if _, held := r.heldNote().read(); !held && phrase.Tokens(r.event.Prompt) == nil || r.Settings.StoreMissing() {
+	prompt := phrase.Typed(r.event.Prompt)
+	if _, held := r.heldNote().read(); !held && phrase.Tokens(prompt) == nil || r.Settings.StoreMissing() {
 		return noObjection, nil
 	}
-	heard, err := r.gate.Hear(ctx, r.event.Prompt)
+	// Hints and reminders are not worth keeping the user waiting for, as a verdict is.
+	patience := reminderTime
+	if _, isVerdict := phrase.Parse(prompt); isVerdict {
+		patience = r.workTime
+	}
+	heard, err := within(ctx, time.NewTimer(patience), "the store did not answer", func() (gate.Heard, error) { return r.gate.Hear(ctx, prompt) })
 	if heard.NoneOpen {
 		r.heldNote().remove()
+	}
+	if errors.Is(err, errLate) && patience == reminderTime {
+		return noObjection, nil
 	}
 	return hosts.Reply{Pass: true, Notice: heard.Notice, Message: heard.Message}, err
 }

@@ -63,6 +63,19 @@ func Parse(prompt string) (Verdict, bool) {
 	return Verdict{}, false
 }
 
+// Typed returns a prompt without the blocks, such as <ide_selection>, that an
+// editor adds to it. They quote files, which an agent may have written to look
+// like the end of a block, so all from the first block to the last is dropped.
+func Typed(prompt string) string {
+	before, rest, _ := strings.Cut(prompt, "<ide_")
+	last := strings.LastIndex(rest, "</ide_")
+	if last < 0 {
+		return prompt
+	}
+	_, after, _ := strings.Cut(rest[last:], ">")
+	return before + " " + after
+}
+
 // Tokens lists the distinct tokens that text mentions, in order.
 func Tokens(text string) []approval.ID {
 	return distinct(fold(text), func(token) bool { return true })

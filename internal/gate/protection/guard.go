@@ -30,8 +30,7 @@ func (p Protected) guard(call *approval.Call) *guard {
 	if call.Via == approval.ViaHook {
 		g.usual = hosts.UsualFiles()
 	}
-	accountHome, _ := os.UserHomeDir()
-	g.userHome = shell.Resolve("", cmp.Or(p.UserHome, accountHome))
+	g.userHome = shell.Resolve("", p.UserHome)
 	g.program, _ = os.Executable()
 	state := []string{p.KeyFile}
 	if strings.Contains(p.DB, "://") {

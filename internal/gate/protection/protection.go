@@ -22,7 +22,7 @@ type Protected struct {
 	// HostFiles may be read but not changed. The running program need not be listed,
 	// nor, for a hooked call, the hosts' usual settings files in any folder.
 	HostFiles []string
-	// UserHome is what ~ means. It defaults to this account's home folder.
+	// UserHome is what ~ means.
 	UserHome string
 }
 
