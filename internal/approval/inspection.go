@@ -11,6 +11,8 @@ type Inspection struct {
 	// Ambiguous is set if two keys of an object in the arguments differ only in letter
 	// case. Policy would read one of them, and some programs read the other.
 	Ambiguous bool
+	// Unread names the files that the call runs and that were not read, or not to their end.
+	Unread []string
 	// Project is the root folder of the project that the agent works on, if it is known.
 	Project string
 }
@@ -24,6 +26,9 @@ type Action struct {
 	Paths []PathUse
 	// Hazard is set if the built-in rules hold the action.
 	Hazard *Hazard
+	// Through leads from the call to a command that it does not spell out itself,
+	// as in "npm run release", "scripts/release.sh:12".
+	Through []string
 }
 
 // PathUse is a path or a pattern as a call spells it, from the action's folder.

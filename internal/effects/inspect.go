@@ -26,6 +26,8 @@ type Place struct {
 	Project string
 	// Home is the user's home folder.
 	Home string
+	// OnDisk is set if the call would run on this machine, whose files and repositories may then be read.
+	OnDisk bool
 }
 
 // Inspect returns what a call with these arguments will do.

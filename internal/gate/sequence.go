@@ -44,7 +44,7 @@ func (g Gate) Check(request Request) *Checked {
 	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
 	c.Subject = approval.Subject{
 		Topic: g.Topic, Requester: g.Caller.Actor, Kind: call.Kind(), Call: call, Args: c.Args,
-		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project, Home: home}),
+		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != ""}),
 		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
 	}
 	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
