@@ -159,6 +159,30 @@ func rank(key string) int {
 // safe to show, leading with what matters most and with its secrets masked. It
 // reports whether it left anything else out, which the caller must tell the reader.
 func (o Object) Summary(limit int) (summary string, shortened bool) {
+	return o.SummaryIn(asWritten{}, limit)
+}
+
+// Wording supplies the words of a summary that are not the object's values.
+type Wording interface {
+	// Name returns what to call the field with this [Field.Path].
+	Name(path string) string
+	// More says that count fields are left out, or an unknown number if count is 0.
+	More(count int) string
+}
+
+type asWritten struct{}
+
+func (asWritten) Name(path string) string { return path }
+
+func (asWritten) More(count int) string {
+	if count == 0 {
+		return "and more"
+	}
+	return fmt.Sprintf("and %d more", count)
+}
+
+// SummaryIn is [Object.Summary] in other words, such as a reader's language.
+func (o Object) SummaryIn(wording Wording, limit int) (summary string, shortened bool) {
 	fields, all := o.firstFields()
 	ranks := map[string]int{}
 	for _, field := range fields {
@@ -172,7 +196,7 @@ func (o Object) Summary(limit int) (summary string, shortened bool) {
 	room := limit
 	for i, field := range fields {
 		if room <= 0 && all {
-			return strings.Join(append(parts, fmt.Sprintf("and %d more", len(fields)-i)), ", "), true
+			return strings.Join(append(parts, wording.More(len(fields)-i)), ", "), true
 		}
 		if room <= 0 {
 			break
@@ -185,12 +209,12 @@ func (o Object) Summary(limit int) (summary string, shortened bool) {
 		path, longPath := Shorten(field.Path, longestSummarised)
 		text, longText := Shorten(field.Text(), longestSummarised)
 		text = maskArgument(field.Key, text)
-		part, cut := Shorten(Visible(path)+": "+Visible(text), max(share, minimumShare))
+		part, cut := Shorten(Visible(wording.Name(path))+": "+Visible(text), max(share, minimumShare))
 		parts, shortened = append(parts, part), shortened || longPath || longText || cut
 		room -= utf8.RuneCountInString(part) + len(", ")
 	}
 	if !all {
-		return strings.Join(append(parts, "and more"), ", "), true
+		return strings.Join(append(parts, wording.More(0)), ", "), true
 	}
 	return strings.Join(parts, ", "), shortened
 }
