@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -57,11 +58,22 @@ type attachment struct {
 
 func (a *attachment) Write(data []byte) (int, error) {
 	if !a.begun {
-		words := strings.FieldsFunc(string(a.request.Topic), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-		name := strings.Join(append([]string{"countersign"}, words...), "-") + "." + a.request.Format
 		a.to.Header().Set("Content-Type", a.request.MediaType())
-		a.to.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		a.to.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName(a.request, time.Now())}))
 		a.begun = true
 	}
 	return a.to.Write(data)
+}
+
+// fileName tells one export from another by its topic, its period and when it was made.
+func fileName(request *audit.Request, now time.Time) string {
+	words := strings.FieldsFunc("countersign "+string(request.Topic), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	period, _ := request.Check() // an export that has begun has passed it
+	if !period.Since.IsZero() {
+		words = append(words, "from", period.Since.Format(time.DateOnly))
+	}
+	if !period.Until.IsZero() {
+		words = append(words, "to", period.Until.Format(time.DateOnly))
+	}
+	return strings.Join(append(words, now.UTC().Format("20060102T150405Z")), "-") + "." + request.Format
 }

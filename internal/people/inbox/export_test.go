@@ -24,7 +24,7 @@ func TestAuditorDownloadsTheRecord(t *testing.T) {
 	const address = "/export/file?since=2001-02-03&until=&topic=" + deskTopic
 	file := auditor.get(address + "&format=jsonl")
 	report, err := audit.VerifyFile(strings.NewReader(file.source), key, nil)
-	if name := file.response.Get("Content-Disposition"); err != nil || report.Items != 1 || name != "attachment; filename=countersign-client-42.jsonl" {
+	if name := file.response.Get("Content-Disposition"); err != nil || report.Items != 1 || !regexp.MustCompile(`=countersign-client-42-from-2001-02-03-\d{8}T\d{6}Z.jsonl$`).MatchString(name) {
 		t.Fatalf("%s has %d items: %v", name, report.Items, err)
 	}
 	auditor.get(address+"&format=csv").expect(http.StatusOK, "김@example.com")
