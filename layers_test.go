@@ -39,7 +39,7 @@ var layers = map[string]string{
 	"agents": noIO + " config effects gate diagnosis",
 	"people": noIO + " config auth audit queue api",
 	// Notifications keep their own cursors in the store.
-	"people/notify": noIO + " config auth store queue",
+	"people/notify": noIO + " people/words config auth store queue",
 
 	// Wiring.
 	"connect": noIO + " config auth audit queue client",

@@ -147,7 +147,7 @@ func TestNotifyTestTriesEachTarget(t *testing.T) {
 	cliEnded(t, home.Run("", "policy", "check"), 1, "line 3: url must start with https://")
 
 	home.Configure(fmt.Sprintf(`notify:
-  - {type: ntfy, url: "%[1]s/HUSH", secret: %[2]s}
+  - {type: ntfy, url: "%[1]s/HUSH", secret: %[2]s, language: ko}
   - {type: ntfy, url: "%[1]s/HUSH"}
   - {type: slack, url: "${SLACK_URL}"}
   - {type: smtp, url: "smtps://kim@%[3]s", secret: HUSH, from: a@example.com}
@@ -162,7 +162,7 @@ func TestNotifyTestTriesEachTarget(t *testing.T) {
 	notifyWantNoSecret(t, tried.Stdout, tried.Stderr, untrusted.Stdout)
 	_, letters := mail.await(t, 2)
 	pushed := ntfy.await(t, 2)
-	e.Equal("2 2 Countersign test", letters, len(pushed), pushed[0].Title)
+	e.Equal("2 2 Countersign 테스트", letters, len(pushed), pushed[0].Title)
 }
 
 func TestASignInLinkComesByMailOnceThereIsATarget(t *testing.T) {

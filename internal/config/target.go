@@ -53,6 +53,8 @@ type Target struct {
 	// Topic limits the target to some topics. Nil means all.
 	Topic       policy.Globs
 	MinPriority int
+	// Language is that of the messages to people: en, ko or ja. Empty means en.
+	Language string
 }
 
 // Endpoint is a [Target] with its variables filled in and its values checked.
@@ -123,6 +125,9 @@ func (c *Config) readTarget(node *yaml.Node) error {
 	if t.Type != Slack {
 		known["secret"] = scalar(&t.Secret, checked(t.parseSecret))
 	}
+	if t.Type != Webhook {
+		known["language"] = scalar(&t.Language, language)
+	}
 	if t.Type == SMTP {
 		known["from"], known["to"] = scalar(&t.From, checked(parseAddress)), list(&t.To, checked(parseAddress))
 	}
@@ -165,6 +170,13 @@ func targetType(value string) (TargetType, error) {
 		return t, nil
 	}
 	return "", fmt.Errorf("must be webhook, ntfy, slack or smtp, not %.30q", value)
+}
+
+func language(value string) (string, error) {
+	if tag := policy.Fold(value); slices.Contains([]string{"en", "ko", "ja"}, tag) {
+		return tag, nil
+	}
+	return "", fmt.Errorf("must be en, ko or ja, not %.30q", value)
 }
 
 func priority(value string) (int, error) {

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -119,7 +120,7 @@ const urgentPriority = 60
 
 // sendNtfy keeps agents' words in the body, which ntfy shows as plain text, and out of the headers.
 func sendNtfy(ctx context.Context, to config.Endpoint, m message) *failure {
-	headers := map[string]string{"Content-Type": "text/plain; charset=utf-8", "X-Title": m.heading, "X-Click": m.link}
+	headers := map[string]string{"Content-Type": "text/plain; charset=utf-8", "X-Title": mime.BEncoding.Encode("UTF-8", m.heading), "X-Click": m.link}
 	if m.priority >= urgentPriority {
 		headers["X-Priority"] = "high"
 	}
@@ -143,7 +144,7 @@ func sendSlack(ctx context.Context, to config.Endpoint, m message) *failure {
 	for _, e := range m.entries {
 		blocks = append(blocks, object{"type": "section", "text": plain(e.title + "\n" + e.details)})
 		if e.link != "" {
-			blocks = append(blocks, link(e.link, "Open in Countersign"))
+			blocks = append(blocks, link(e.link, m.language.Text("notify.open")))
 		}
 	}
 	if footer := m.footer(); footer != "" {

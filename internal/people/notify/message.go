@@ -2,7 +2,6 @@ package notify
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/people/words"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -24,9 +24,10 @@ const (
 // message is what people are told, in any channel. Agents' words are only in its entries.
 type message struct {
 	// id is the same when the same message is sent again.
-	id      string
-	heading string
-	entries []entry
+	id       string
+	language words.Language
+	heading  string
+	entries  []entry
 	// unlisted counts the items that have no entry.
 	unlisted int
 	// link leads to the item if there is only one, and else to the inbox.
@@ -55,18 +56,25 @@ func (c courier) compose(notices []store.Notice, now time.Time) message {
 		refused[n.Item.ID] = refused[n.Item.ID] || n.Attempts > 0
 	}
 	slices.SortStableFunc(items, func(a, b *approval.Item) int { return cmp.Compare(b.Priority, a.Priority) })
-	m := message{id: payload.Digest("countersign/message/v1", ids...)[:32], heading: heading(len(items), reminder), link: c.inbox + "/", priority: items[0].Priority}
+	language := words.Pick(c.target.Language)
+	m := message{
+		id: payload.Digest("countersign/message/v1", ids...)[:32], language: language,
+		heading: language.Text("notify.needed", len(items)), link: c.inbox + "/", priority: items[0].Priority,
+	}
+	if reminder {
+		m.heading = language.Text("notify.expiring", len(items))
+	}
 	if len(items) == 1 {
 		m.link = c.linkTo(items[0])
 	}
 	room := textBudget
 	for _, item := range items[:min(len(items), mostListed)] {
-		e := entry{title: string(item.ID), details: "Title and topic left out after a refused message", link: c.linkTo(item)}
+		e := entry{title: string(item.ID), details: language.Text("notify.withheld"), link: c.linkTo(item)}
 		if !refused[item.ID] {
 			e.title, e.details = `"`+inert(item.Title, titleLength)+`"`, inert(string(item.Topic), topicLength)+" · "+string(item.ID)
 		}
 		if !item.ExpiresAt.IsZero() {
-			e.details += " · expires in " + roughly(item.ExpiresAt.Sub(now))
+			e.details += " · " + language.Text("notify.expires", roughly(language, item.ExpiresAt.Sub(now)))
 		}
 		if room -= len(e.title) + len(e.details) + len(e.link); room < 0 {
 			break
@@ -77,18 +85,6 @@ func (c courier) compose(notices []store.Notice, now time.Time) message {
 	return m
 }
 
-func heading(items int, reminder bool) string {
-	switch {
-	case items == 1 && reminder:
-		return "Approval expires soon"
-	case items == 1:
-		return "Approval needed"
-	case reminder:
-		return fmt.Sprintf("%d approvals expire soon", items)
-	}
-	return fmt.Sprintf("%d approvals needed", items)
-}
-
 // inert puts an agent's text on one line, and breaks the URLs in it, which
 // apps would turn into links beside ours.
 func inert(text string, length int) string {
@@ -96,16 +92,16 @@ func inert(text string, length int) string {
 	return strings.ReplaceAll(text, "://", "[:]//")
 }
 
-func roughly(span time.Duration) string {
+func roughly(language words.Language, span time.Duration) string {
 	switch minutes := int(span.Round(time.Minute).Minutes()); {
 	case span < time.Minute:
-		return fmt.Sprintf("%d s", int(span.Seconds()))
+		return language.Text("notify.seconds", int(span.Seconds()))
 	case minutes < 120:
-		return fmt.Sprintf("%d min", minutes)
+		return language.Text("notify.minutes", minutes)
 	case minutes < 48*60:
-		return fmt.Sprintf("%d hours", (minutes+30)/60)
+		return language.Text("time.hours", (minutes+30)/60)
 	default:
-		return fmt.Sprintf("%d days", (minutes+12*60)/(24*60))
+		return language.Text("time.days", (minutes+12*60)/(24*60))
 	}
 }
 
@@ -122,7 +118,7 @@ func (m message) footer() string {
 	if m.unlisted == 0 {
 		return ""
 	}
-	return fmt.Sprintf("And %d more", m.unlisted)
+	return m.language.Text("notify.more", m.unlisted)
 }
 
 // text is the message without its heading.

@@ -252,3 +252,17 @@ func TestErasedTextIsNotSent(t *testing.T) {
 	b.answerWith(nil)
 	b.Equal("[queued:[erased] rejected:[erased]]", story(b.after(time.Minute)))
 }
+
+func TestAMessageIsInItsTargetsLanguage(t *testing.T) {
+	b := onSQLite(t, "type: slack, language: JA")
+	for range 12 {
+		b.ask("請求書", with(`{"expires_in_seconds":86400}`))
+	}
+	sent := b.after(quietFor)
+	b.Equal("1", len(sent))
+	for _, want := range []string{"承認依頼 12件", "24時間後に失効", "Countersign で開く", "ほか2件"} {
+		if !strings.Contains(sent[0].body, want) {
+			t.Errorf("%s lacks %s", sent[0].body, want)
+		}
+	}
+}

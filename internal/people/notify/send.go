@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/people/words"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/store"
 )
@@ -111,6 +112,7 @@ func sendTest(ctx context.Context, target config.Target, inbox string) *failure 
 	if target.Type == config.SMTP && len(target.To) == 0 {
 		target.To = []string{target.From}
 	}
-	test := entry{title: "Notifications reach this target", details: "Sent to " + target.Name + " by countersign notify test", link: inbox}
-	return sendMessage(ctx, target, message{id: rand.Text(), heading: "Countersign test", entries: []entry{test}, link: inbox})
+	language := words.Pick(target.Language)
+	test := entry{title: language.Text("notify.test_title"), details: language.Text("notify.test_details", target.Name), link: inbox}
+	return sendMessage(ctx, target, message{id: rand.Text(), language: language, heading: language.Text("notify.test"), entries: []entry{test}, link: inbox})
 }
