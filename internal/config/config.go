@@ -10,6 +10,9 @@ import (
 // shared between goroutines, so nothing may change it.
 type Config struct {
 	policy.Policy
+	// Observe is set by gate.mode: a hook then logs what it would stop, and stops only what self-protection does.
+	Observe   bool
+	Undo      Undo
 	Limits    Limits
 	Upstreams map[string]Upstream
 	Notify    []Target
@@ -42,5 +45,5 @@ type Upstream struct {
 func (u Upstream) Served() bool { return len(u.Command) > 0 || u.URL != "" }
 
 func defaults() *Config {
-	return &Config{Policy: *policy.Default(), Limits: Limits{Pending: 100_000, Rate: 200}}
+	return &Config{Policy: *policy.Default(), Undo: DefaultUndo(), Limits: Limits{Pending: 100_000, Rate: 200}}
 }

@@ -70,6 +70,7 @@ func syntaxError(err error) error {
 func (c *Config) keys() keys {
 	return keys{
 		"gate": keys{
+			"mode":       scalar(&c.Observe, observes),
 			"proof":      scalar(&c.Gate.Proof, proof),
 			"expires":    scalar(&c.Gate.Expires, positiveDuration),
 			"run_within": scalar(&c.Gate.RunWithin, positiveDuration),
@@ -80,6 +81,7 @@ func (c *Config) keys() keys {
 			"pending": scalar(&c.Limits.Pending, positive),
 			"rate":    scalar(&c.Limits.Rate, positive),
 		}.read,
+		"undo":      c.Undo.read,
 		"rules":     each("a rule", c.readRule),
 		"upstreams": c.readUpstreams,
 		"notify":    each("a target", c.readTarget),
