@@ -1,0 +1,326 @@
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Span is a stretch of a project's past that is to be taken back.
+type Span struct {
+	Before, After Ref
+	// Changes are those of [Store.Changes] that are to be taken back.
+	Changes []Change
+}
+
+// Step changes one path from what it is now, its Before, to what it once was, its After.
+type Step struct {
+	Change
+	// Conflict is set if the path has changed since, so that the step overwrites later work.
+	Conflict bool
+}
+
+// Plan is what restoring would do.
+type Plan struct {
+	// Steps is in order of path.
+	Steps []Step
+	// Left lists what was changed and cannot be restored.
+	Left []Gap
+	now  Ref
+}
+
+// goal is what a path should become.
+type goal struct {
+	// Change leads from the oldest span's state, which is wanted, to the newest's, which is expected.
+	Change
+	oldest, newest *Span
+	// disturbed is set if something else changed the path between two spans.
+	disturbed bool
+}
+
+// planner works out a [Plan]. It keeps the first error, and finds nothing after it.
+type planner struct {
+	*Store
+	ctx   context.Context
+	now   Ref
+	goals map[string]*goal
+	steps map[string]Step
+	left  map[string]Reason
+	err   error
+}
+
+// Plan works out how to take back spans, given oldest first, from the state now. It changes nothing in the project.
+func (s *Store) Plan(ctx context.Context, now Ref, spans []Span) (Plan, error) {
+	p := planner{Store: s, ctx: ctx, now: now, goals: map[string]*goal{}, steps: map[string]Step{}, left: map[string]Reason{}}
+	for i := range spans {
+		for _, c := range spans[i].Changes {
+			p.want(&spans[i], c)
+		}
+	}
+	repositories := map[string]*Span{}
+	for _, name := range slices.Sorted(maps.Keys(p.goals)) {
+		g := p.goals[name]
+		if _, planned := p.steps[name]; !planned {
+			p.reach(g)
+		}
+		if known := repositories[g.Git]; g.Git != "" && (known == nil || g.oldest == &spans[0]) {
+			repositories[g.Git] = g.oldest
+		}
+	}
+	for git := range repositories {
+		p.unpack(git)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.goals)) {
+		p.correctRef(p.goals[name])
+	}
+	for git, span := range repositories {
+		p.supplyObjects(git, span)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.steps)) {
+		p.makeWay(p.steps[name], &spans[0])
+	}
+	return p.result(), errors.Join(p.err, context.Cause(ctx))
+}
+
+func (p *planner) at(snapshot Ref, name string) Node {
+	node, err := p.At(snapshot, name)
+	p.note(err)
+	return node
+}
+
+func (p *planner) note(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *planner) want(span *Span, c Change) {
+	g, known := p.goals[c.Path]
+	if !known {
+		p.goals[c.Path] = &goal{Change: c, oldest: span, newest: span}
+		return
+	}
+	g.disturbed = g.disturbed || !p.alike(c, g.After, c.Before) && g.After != c.After
+	g.After, g.newest = c.After, span
+}
+
+// alike reports whether two states of a path hold the same work.
+func (p *planner) alike(c Change, a, b Node) bool {
+	return a.sameItself(b) || c.Git != "" && path.Base(c.Path) == "index" && p.sameIndex(a, b)
+}
+
+// reach plans the step for one goal.
+func (p *planner) reach(g *goal) {
+	now := p.at(p.now, g.Path)
+	step := Step{Change: Change{Path: g.Path, Before: now, After: g.Before, Git: g.Git}}
+	switch {
+	case p.alike(g.Change, now, g.Before):
+		return
+	case g.Before.Kind == Skipped:
+		if now.Kind == Absent || g.Before.Why == TooLarge {
+			p.left[g.Path] = g.Before.Why
+		}
+		return
+	case now.Kind == Skipped:
+		p.left[g.Path] = now.Why // what is not saved is never removed
+		return
+	case g.After.Why == Unreadable && now.ref == g.Before.ref, g.After.Why == Unreadable && now.Kind == Folder:
+	case now.Kind == Folder && g.After.Kind != Folder && g.Before.Kind == Folder:
+		// Someone has made the folder again, or an earlier restore stopped here.
+	case now.Kind == Absent && (g.Before.Kind == Folder) != (g.After.Kind == Folder):
+		// An earlier restore stopped between removing one kind and making the other.
+	default:
+		step.Conflict = g.disturbed || !p.alike(g.Change, now, g.After)
+	}
+	switch {
+	case step.Conflict && isBookkeeping(g.Git, g.Path):
+	case now.Kind == Folder && g.Before.Kind == Absent && g.Git == g.Path:
+		p.removeRepository(step, g)
+	case now.Kind == Folder && g.Before.Kind != Folder && g.Before.Kind != Absent:
+		p.clear(step, func(inner Step) bool {
+			return p.goals[inner.Path] == nil || !p.goals[inner.Path].After.sameItself(inner.Before)
+		})
+	default:
+		p.steps[g.Path] = step
+	}
+}
+
+// clear plans a step that replaces a folder, and the removal of all that is in it.
+func (p *planner) clear(step Step, isLaterWork func(Step) bool) {
+	p.note(p.walk(step.Path, step.Before, func(name string, node Node) {
+		inner := Step{Change: Change{Path: name, Before: node, Git: step.Git}}
+		inner.Conflict = node.Kind != Folder && isLaterWork(inner)
+		if node.Kind == Skipped {
+			p.left[name] = node.Why
+		} else {
+			p.steps[name] = inner
+		}
+	}))
+	p.steps[step.Path] = step
+}
+
+// removeRepository takes back the making of a repository whole, since a part of one is of no use.
+func (p *planner) removeRepository(step Step, g *goal) {
+	p.clear(step, func(inner Step) bool {
+		if strings.Contains(inner.Path[len(g.Path):], "/objects/") || isBookkeeping(g.Git, inner.Path) {
+			return false
+		}
+		return !p.alike(inner.Change, inner.Before, p.expected(inner.Path, g))
+	})
+}
+
+// expected returns what the spans left at a path.
+func (p *planner) expected(name string, otherwise *goal) Node {
+	if g := p.goals[name]; g != nil {
+		return g.After
+	}
+	return p.at(otherwise.newest.After, name)
+}
+
+// unpack replaces the restoring of a packed-refs file that has changed since
+// with a goal for each of its refs, so that the others keep their later values.
+func (p *planner) unpack(git string) {
+	packed := p.goals[git+"/packed-refs"]
+	if packed == nil || !p.steps[packed.Path].Conflict || p.final(git).Kind != Folder {
+		return
+	}
+	delete(p.steps, packed.Path)
+	for line := range bytes.Lines(slices.Concat(p.packedRefs(packed.Before), p.packedRefs(packed.After))) {
+		_, ref, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
+		if name := git + "/" + ref; strings.HasPrefix(ref, "refs/") && path.Clean(name) == name && p.goals[name] == nil {
+			loose := Change{Path: name, Before: p.at(packed.oldest.Before, name), After: p.at(packed.newest.After, name), Git: git}
+			p.goals[name] = &goal{Change: loose, oldest: packed.oldest, newest: packed.newest}
+		}
+	}
+}
+
+// correctRef judges a ref by where it points, since git may have moved it into packed-refs since.
+func (p *planner) correctRef(g *goal) {
+	ref, isRef := g.refName()
+	now := p.at(p.now, g.Git)
+	if !isRef || now.Kind != Folder || p.final(g.Git).Kind != Folder {
+		return
+	}
+	wanted, current := p.refValue(p.at(g.oldest.Before, g.Git), ref), p.refValue(now, ref)
+	packedPath := g.Git + "/packed-refs"
+	packed, rest := cutPacked(p.packedRefs(p.final(packedPath)), ref)
+	step := Step{Change: Change{Path: g.Path, Before: p.at(p.now, g.Path), After: g.Before, Git: g.Git}}
+	expected := p.refValue(p.at(g.newest.After, g.Git), ref)
+	step.Conflict = current != wanted && (g.disturbed || current != expected)
+	switch {
+	case wanted == expected && current != wanted:
+		// The call only packed the ref, so where it has moved since is no business of the undo.
+		step.After = step.Before
+		if step.Before.Kind == Absent && packed != current && current != "" {
+			step.After, step.Conflict = p.text([]byte(current+"\n"), g.Before.Mode), false
+		}
+	case g.Before.Kind != Absent || packed == wanted:
+	case wanted != "":
+		step.After = p.text([]byte(wanted+"\n"), g.After.Mode)
+	default:
+		repack := Change{Path: packedPath, Before: p.at(p.now, packedPath), Git: g.Git}
+		repack.After = p.text(slices.Concat(rest[0], rest[1]), p.final(packedPath).Mode)
+		p.steps[packedPath] = Step{repack, step.Conflict || p.steps[packedPath].Conflict}
+	}
+	if delete(p.steps, g.Path); step.Before != step.After && step.Before.Kind != Folder && step.Before.Kind != Skipped {
+		p.steps[g.Path] = step
+	}
+}
+
+// final returns what a path will be after the steps so far.
+func (p *planner) final(name string) Node {
+	if step, planned := p.steps[name]; planned {
+		return step.After
+	}
+	return p.at(p.now, name)
+}
+
+func (p *planner) text(content []byte, mode uint16) Node {
+	node, err := p.objects.saveFile(p.ctx, bytes.NewReader(content), int64(len(content)), mode|0o600)
+	p.note(err)
+	return node
+}
+
+// supplyObjects brings back the objects that a repository had, so that its restored refs and index find theirs.
+func (p *planner) supplyObjects(git string, span *Span) {
+	objects := git + "/objects"
+	had := p.at(span.Before, objects)
+	if had.Kind != Folder || had == p.at(p.now, objects) || p.final(git).Kind != Folder {
+		return
+	}
+	p.note(p.walk(objects, had, func(name string, node Node) {
+		now := p.at(p.now, name)
+		differs := now.Kind == Absent || now.Kind == File && (now.Size != node.Size || now.ref != node.ref && now.ref.depth == node.ref.depth)
+		if node.Kind == File && differs && isObject(git, name) && !isBookkeeping(git, name) {
+			p.steps[name] = Step{Change: Change{Path: name, Before: now, After: node, Git: git}}
+		}
+	}))
+}
+
+// makeWay plans the folders above a step, or drops a step that cannot be taken.
+func (p *planner) makeWay(step Step, oldest *Span) {
+	top := p.topOf(p.now, step.Path)
+	switch parent := path.Dir(step.Path); {
+	case top == step.Path && Resolve(parent) != parent:
+		p.drop(step, Moved)
+	case p.ctx.Err() == nil && !p.intact(step.After):
+		p.drop(step, Damaged)
+	case step.After.Kind != Absent:
+		for ; Within(parent, top) && p.final(parent).Kind != Folder; parent = path.Dir(parent) {
+			folder := Change{Path: parent, Before: p.at(p.now, parent), After: p.at(oldest.Before, parent)}
+			if folder.After.Kind != Folder {
+				folder.After = Node{Kind: Folder, Mode: 0o755}
+			}
+			if Within(parent, step.Git) {
+				folder.Git = step.Git
+			}
+			p.steps[parent] = Step{folder, folder.Before.Kind != Absent && folder.Before.Kind != Folder}
+		}
+	}
+}
+
+func (p *planner) drop(step Step, why Reason) {
+	delete(p.steps, step.Path)
+	p.left[step.Path] = why
+}
+
+// topOf returns the top of a snapshot that a path is or lies in.
+func (s *Store) topOf(snapshot Ref, name string) string {
+	tops, _ := s.listing(snapshot)
+	for _, top := range tops {
+		if top.name == name || top.Kind != Skipped && Within(name, top.name) {
+			return top.name
+		}
+	}
+	return ""
+}
+
+func (p *planner) result() Plan {
+	plan := Plan{now: p.now}
+	// A folder stays as long as anything in it does.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(p.steps))) {
+		step := p.steps[name]
+		var inside []entry
+		if step.After.Kind != Folder {
+			inside, _ = p.children(step.Before)
+		}
+		stays := slices.ContainsFunc(inside, func(e entry) bool { return p.final(name+"/"+e.name).Kind != Absent })
+		switch {
+		case stays && step.After.Kind != Absent:
+			p.drop(step, Occupied)
+		case stays:
+			delete(p.steps, name)
+		default:
+			plan.Steps = append(plan.Steps, step)
+		}
+	}
+	slices.Reverse(plan.Steps)
+	for _, name := range slices.Sorted(maps.Keys(p.left)) {
+		plan.Left = append(plan.Left, Gap{name, p.left[name]})
+	}
+	return plan
+}
