@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/countersign/countersign/internal/payload"
@@ -181,4 +182,27 @@ func TestASignInLinkComesByMailOnceThereIsATarget(t *testing.T) {
 	e.Equal("[{ana@example.com}] []", letter.To, letter.Bcc)
 	path := strings.TrimPrefix(regexp.MustCompile(notifyInbox+`\S+`).FindString(letter.Text), notifyInbox)
 	wantWords(t, string(server.As("").Do("GET", path, "").Body), "Sign in as ana")
+}
+
+func TestDoctorNamesADisabledWebhookAndATestTurnsItOn(t *testing.T) {
+	t.Parallel()
+	var back atomic.Bool
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !back.Load() {
+			w.WriteHeader(http.StatusGone)
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	home := testenv.NewHome(t)
+	home.Configure(fmt.Sprintf("notify: [{type: webhook, url: %q, secret: %s}]", receiver.URL, notifySecret))
+	monitor := home.AddUser("monitor", "auditor", "*")
+	cliAsk(home, "--title", "First")
+	server := home.Serve("--public-url", notifyInbox).As(monitor)
+	notifyAwaitMetric(t, server, `notification_target_failing{target="webhook-1"} 1`)
+	wantDiagnosis(t, home, 1, "fault +notify: webhook-1 .* was disabled .* 410 Gone; 1 waiting")
+
+	back.Store(true)
+	home.Must("notify", "test")
+	cliAsk(home, "--title", "Second")
+	notifyAwaitMetric(t, server, `notifications_sent_total{target="webhook-1"} 2`)
 }

@@ -60,6 +60,10 @@ func diagnoseTargets(ctx context.Context, q *queue.Queue) (found []diagnosis.Fin
 	}
 	for _, t := range targets {
 		switch name := describeTarget(t.Target); {
+		case !t.DisabledAt.IsZero():
+			const turnOn = "Remove it from config.yaml. Or, once it takes requests again, turn it on with `countersign notify test`, run with the server's variables."
+			found = append(found, diagnosis.Fail(turnOn, "%s was disabled %s because it answered 410 Gone; %d waiting",
+				name, terminal.Relative(t.DisabledAt, time.Now()), t.Waiting))
 		case t.Problem != "":
 			found = append(found, diagnosis.Fail(try, "%s began failing %s, with %d waiting: %s",
 				name, terminal.Relative(t.ProblemSince, time.Now()), t.Waiting, t.Problem))

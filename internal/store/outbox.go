@@ -21,6 +21,8 @@ type Notice struct {
 	// At is when it happened, or will. DueAt is the time of the next attempt.
 	At, DueAt, GiveUpAt time.Time
 	Attempts            int
+	// Recipients are the places, in a mail target's list, of those who have yet to get the notice. Nil means all.
+	Recipients []int
 	// Item is read afresh with the notice, and without its content.
 	Item approval.Item
 }
@@ -38,6 +40,7 @@ func noticeColumns(prefix string, n *Notice) columns {
 	return columns{
 		number(prefix+"seq", &n.Seq), text("type", &n.Type), moment("at", &n.At),
 		moment(prefix+"due_at", &n.DueAt), moment("give_up_at", &n.GiveUpAt), number("attempts", &n.Attempts),
+		structure("recipients", &n.Recipients),
 	}
 }
 
@@ -111,9 +114,10 @@ func (o *Outbox) Remove(n *Notice) error {
 	return o.run.exec("DELETE FROM notify_outbox"+isNotice, o.Key, string(n.Item.Topic), n.Seq, string(n.Type))
 }
 
-// Keep stores a notice's attempts and the time of its next.
+// Keep stores a notice's attempts, its recipients and the time of its next attempt.
 func (o *Outbox) Keep(n *Notice) error {
-	return o.run.exec("UPDATE notify_outbox SET attempts = $5, due_at = $6"+isNotice, o.Key, string(n.Item.Topic), n.Seq, string(n.Type), int64(n.Attempts), n.DueAt.UnixMicro())
+	return o.run.exec("UPDATE notify_outbox SET attempts = $5, due_at = $6, recipients = $7"+isNotice,
+		o.Key, string(n.Item.Topic), n.Seq, string(n.Type), int64(n.Attempts), n.DueAt.UnixMicro(), jsonCell{&n.Recipients}.value())
 }
 
 // DropOverdue deletes the notices whose GiveUpAt has passed, and counts them as dropped.

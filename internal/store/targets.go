@@ -17,6 +17,8 @@ type TargetState struct {
 	// Problem is what went wrong last, unless something was delivered since.
 	Problem      string
 	ProblemSince time.Time
+	// DisabledAt is when the target asked for no more requests, or zero.
+	DisabledAt time.Time
 	// Sent and Dropped count notices.
 	Sent, Dropped int64
 }
@@ -25,6 +27,7 @@ func targetColumns(t *TargetState) columns {
 	return columns{
 		text("target", &t.Key), text("holder", &t.Holder), moment("free_at", &t.FreeAt), number("failures", &t.Failures),
 		text("problem", &t.Problem), moment("problem_since", &t.ProblemSince), number("sent", &t.Sent), number("dropped", &t.Dropped),
+		moment("disabled_at", &t.DisabledAt),
 	}
 }
 

@@ -80,12 +80,21 @@ func (c courier) take(ctx context.Context, batch []store.Stretch) error {
 	if err != nil {
 		return err
 	}
-	return c.store.ChangeOutbox(ctx, c.target.Key, func(box *store.Outbox) (err error) {
+	return c.store.ChangeOutbox(ctx, c.target.Key, func(box *store.Outbox) error {
+		err := dropWhileDisabled(box)
 		for i := 0; i < len(batch) && err == nil; i++ {
 			err = box.Take(batch[i], notices[i])
 		}
 		return err
 	})
+}
+
+// dropWhileDisabled limits the backlog of a target for which no attempt is made.
+func dropWhileDisabled(box *store.Outbox) error {
+	if box.DisabledAt.IsZero() {
+		return nil
+	}
+	return box.DropOverdue()
 }
 
 // noticesOf returns what the target is to hear of one event, now and later.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"log/slog"
 	mathrand "math/rand/v2"
+	"net/http"
 	"slices"
 	"time"
 
@@ -35,6 +36,11 @@ const (
 	longestBackoff = 5 * time.Minute
 	// triesInPlace is how often a webhook's notice fails before others go ahead of it.
 	triesInPlace = 3
+	// triesForAccess is how many failures in a row, about a minute's worth, a 403
+	// is taken for refused access alone. After that it may also be a firewall's filter.
+	triesForAccess = 5
+	// deferredRetry is how often mail is tried again for recipients whom the server deferred.
+	deferredRetry = time.Minute
 )
 
 // turn is what one holder of the lease has done.
@@ -42,6 +48,10 @@ type turn struct {
 	// sent and obsolete notices leave the outbox. failed ones are tried again.
 	sent, obsolete []store.Notice
 	failed         []failedNotice
+	// deferred notices are still to be mailed to some of their recipients.
+	deferred []store.Notice
+	// failuresBefore is the target's count of failures when the turn began.
+	failuresBefore int
 	// last is how the last attempt ended, if there was one. Nil is success.
 	last *failure
 }
@@ -64,9 +74,11 @@ func (c courier) deliver(ctx context.Context) (idle time.Duration, err error) {
 	}
 	ctx, stopping, release := withGrace(ctx)
 	defer release()
+	var t turn
 	holder, held := rand.Text(), false
 	err = c.store.ChangeOutbox(ctx, c.target.Key, func(box *store.Outbox) error {
-		held = !box.Now.Before(box.FreeAt)
+		held = !box.Now.Before(box.FreeAt) && box.DisabledAt.IsZero()
+		t.failuresBefore = box.Failures
 		if held {
 			box.Holder, box.FreeAt = holder, box.Now.Add(leaseLength)
 		}
@@ -75,7 +87,6 @@ func (c courier) deliver(ctx context.Context) (idle time.Duration, err error) {
 	if err != nil || !held {
 		return 0, err
 	}
-	var t turn
 	due, now, readErr := c.due(ctx, &t)
 	if c.forPeople() {
 		c.sendDigest(ctx, due, now, &t)
@@ -103,7 +114,7 @@ func withGrace(ctx context.Context) (_ context.Context, stopping func() bool, re
 
 func (c courier) untilDue(box *store.Outbox) (time.Duration, error) {
 	first, newest, err := box.Span()
-	if err != nil || first.IsZero() {
+	if err != nil || first.IsZero() || !box.DisabledAt.IsZero() {
 		return longestIdle, err
 	}
 	wait := first.Sub(box.Now)
@@ -152,21 +163,27 @@ func (c courier) sendEach(ctx context.Context, stopping func() bool, due []store
 	}
 }
 
-// sendDigest counts an attempt only where the message was refused. After that it
-// leaves out the agents' words, which may be what a filter objects to.
+// sendDigest sends one message, of the due notices that have the same recipients
+// as the first. If it is refused, it goes again without the agents' words, which
+// may be what a filter objects to. Every later attempt starts with the whole message.
 func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Time, t *turn) {
 	if len(due) == 0 {
 		return
 	}
-	t.last = sendMessage(ctx, c.target, c.compose(due, now))
-	if t.last == nil || t.last.blame == onRecipient {
+	recipients := due[0].Recipients
+	due = slices.DeleteFunc(due, func(n store.Notice) bool { return !slices.Equal(n.Recipients, recipients) })
+	t.last = sendMessage(ctx, c.target, c.compose(due, now, true))
+	if t.last != nil && t.last.blame == onMessage && (t.last.status != http.StatusForbidden || t.failuresBefore >= triesForAccess) {
+		t.last = sendMessage(ctx, c.target, c.compose(due, now, false))
+	}
+	switch {
+	case t.last != nil && t.last.blame != onRecipient:
+	case t.last == nil || t.last.deferred == nil:
 		t.sent = due
-	} else if t.last.blame == onMessage {
+	default:
 		for _, n := range due {
-			if n.Attempts == 0 {
-				n.Attempts++
-				t.failed = append(t.failed, failedNotice{Notice: n})
-			}
+			n.Recipients = t.last.deferred
+			t.deferred = append(t.deferred, n)
 		}
 	}
 }
@@ -186,12 +203,19 @@ func (c courier) record(box *store.Outbox, holder string, t *turn) error {
 			return err
 		}
 	}
+	for _, n := range t.deferred {
+		// They all fall due on the minute, and so go in one message.
+		n.DueAt = box.Now.Truncate(deferredRetry).Add(deferredRetry)
+		if err := box.Keep(&n); err != nil {
+			return err
+		}
+	}
 	box.Sent += int64(len(t.sent))
 	if box.Holder != holder {
 		return nil
 	}
 	box.Holder, box.FreeAt = "", box.Now
-	if len(t.sent) > 0 {
+	if len(t.sent)+len(t.deferred) > 0 {
 		box.Failures = 0
 		if c.forPeople() {
 			box.FreeAt = box.Now.Add(messageGap)
@@ -217,6 +241,9 @@ func (c courier) recordFailure(box *store.Outbox, t *turn) error {
 	}
 	wait := t.last.retryAfter
 	switch {
+	case !c.forPeople() && t.last.status == http.StatusGone:
+		box.DisabledAt = box.Now // as Standard Webhooks asks
+		slog.Error("a webhook is disabled until `countersign notify test` gets through to it", "target", c.target.Name)
 	case t.last.blame == onRecipient, !c.forPeople() && t.last.blame == onMessage:
 	case !c.forPeople() && t.failed[len(t.failed)-1].Attempts > triesInPlace:
 		// A notice that alone makes the webhook fail has a backoff of its own, and must not lengthen that of the rest.

@@ -48,7 +48,10 @@ func failureOf(response *http.Response) *failure {
 	if status/100 == 2 {
 		return nil
 	}
-	f := &failure{problem: strings.TrimSpace(fmt.Sprintf("it answered %d %s", status, http.StatusText(status))), retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	f := &failure{
+		problem: strings.TrimSpace(fmt.Sprintf("it answered %d %s", status, http.StatusText(status))),
+		status:  status, retryAfter: retryAfter(response.Header.Get("Retry-After")),
+	}
 	switch {
 	case status/100 == 3:
 		f.problem += "; redirects are not followed, so give the final url"
@@ -57,7 +60,6 @@ func failureOf(response *http.Response) *failure {
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusGone:
 		f.problem += "; check the url, or remove the target"
 	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests && f.retryAfter == 0:
-		// That includes 403, which is how a firewall answers a title that it dislikes.
 		f.problem, f.blame = f.problem+"; check the url and the secret, and any filter on the way", onMessage
 	}
 	return f

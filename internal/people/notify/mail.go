@@ -50,10 +50,14 @@ func (m Mailer) Send(ctx context.Context, address, subject, body string) error {
 	}).asError()
 }
 
-type letter struct{ id, subject, body string }
+type letter struct {
+	id, subject, body string
+	// recipients is as in [store.Notice].
+	recipients []int
+}
 
 func letterOf(m message) letter {
-	l := letter{id: m.id, subject: m.heading, body: m.text() + "\n"}
+	l := letter{id: m.id, subject: m.heading, body: m.text() + "\n", recipients: m.recipients}
 	if len(m.entries) == 1 && m.unlisted == 0 {
 		l.subject += ": " + m.entries[0].title
 	}
@@ -94,36 +98,73 @@ func sendMail(ctx context.Context, to config.Endpoint, l letter) *failure {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
-	client, failed := greet(conn, to)
+	client, failed := greet(&boundedConn{Conn: conn}, to)
 	if failed != nil {
 		return failed
 	}
 	if err := client.Mail(envelope(to.From)); err != nil {
 		return refusedMail("the sender", "; check from, and whether it needs a user and a secret", err)
 	}
-	// One address that is refused for good must not keep the mail from the others.
-	accepted := 0
-	for i, recipient := range to.To {
-		if err := client.Rcpt(envelope(recipient)); err == nil {
-			accepted++
-		} else if failed = refusedMail(fmt.Sprintf("recipient %d", i+1), "; check that address", err); !permanent(err) {
-			return failed
-		}
-	}
+	accepted, refused := addRecipients(client, to.To, l.recipients)
 	if accepted == 0 {
-		return failed
+		return refused
 	}
 	if err := writeData(client, l.render(to)); err != nil {
-		if failed = refusedMail("the message", "", err); permanent(err) {
+		failed = refusedMail("the message", "", err)
+		if replyClass(err) == permanent {
 			failed.blame = onMessage
 		}
 		return failed
 	}
 	_ = client.Quit() // the mail has been taken
-	if failed != nil {
-		failed.blame = onRecipient
+	return refused
+}
+
+// addRecipients names the recipients at those places, or all for nil. One who
+// is refused does not keep the mail from the others.
+func addRecipients(client *smtp.Client, all []*mail.Address, places []int) (accepted int, refused *failure) {
+	var deferred []int
+	for i, recipient := range all {
+		if places != nil && !slices.Contains(places, i) {
+			continue
+		}
+		err := client.Rcpt(envelope(recipient))
+		switch {
+		case err == nil:
+			accepted++
+			continue
+		case replyClass(err) == temporary:
+			deferred = append(deferred, i)
+		case replyClass(err) != permanent:
+			return 0, unreachable(err)
+		}
+		refused = refusedMail(fmt.Sprintf("recipient %d", i+1), "; check that address", err)
 	}
-	return failed
+	// If the server takes nobody at all, the fault is more likely its own.
+	if refused != nil && (accepted > 0 || places != nil) {
+		refused.blame, refused.deferred = onRecipient, deferred
+	}
+	return accepted, refused
+}
+
+// maxReplyBytes limits all that a mail server says on one connection.
+const maxReplyBytes = 1 << 20
+
+var errLongReplies = errors.New("its replies are longer than 1 MiB; check the url's port")
+
+// boundedConn stops reading after [maxReplyBytes]. The SMTP client would keep a reply of any length.
+type boundedConn struct {
+	net.Conn
+	read int
+}
+
+func (c *boundedConn) Read(into []byte) (int, error) {
+	if c.read > maxReplyBytes {
+		return 0, errLongReplies
+	}
+	n, err := c.Conn.Read(into)
+	c.read += n
+	return n, err
 }
 
 // greet secures the connection and signs in. Only one that stays on this machine may do without STARTTLS.
@@ -186,7 +227,13 @@ func refusedMail(what, hint string, err error) *failure {
 	return unreachable(err)
 }
 
-func permanent(err error) bool {
-	reply, ok := errors.AsType[*textproto.Error](err)
-	return ok && reply.Code/100 == 5
+// The first digit of an SMTP refusal.
+const temporary, permanent = 4, 5
+
+// replyClass returns the first digit of the server's reply, or 0 if err is not a reply.
+func replyClass(err error) int {
+	if reply, ok := errors.AsType[*textproto.Error](err); ok {
+		return reply.Code / 100
+	}
+	return 0
 }

@@ -34,31 +34,33 @@ type message struct {
 	link string
 	// priority is the highest of the items'.
 	priority int
+	// recipients is as in [store.Notice].
+	recipients []int
 }
 
 // entry describes an item on two lines, with hidden characters marked.
 type entry struct{ title, details, link string }
 
-// compose makes one message of notices, with the most urgent items first.
-func (c courier) compose(notices []store.Notice, now time.Time) message {
+// compose makes one message of notices, with the most urgent items first. The
+// notices must have the same recipients.
+func (c courier) compose(notices []store.Notice, now time.Time, withTitles bool) message {
 	var items []*approval.Item
 	var ids []string
-	// refused has every item, and is true of those in a message that the target refused.
-	refused, reminder := map[approval.ID]bool{}, true
+	seen, reminder := map[approval.ID]bool{}, true
 	for i := range notices {
 		n := &notices[i]
 		reminder = reminder && n.Type == expiring
 		ids = append(ids, c.idOf(n))
-		if _, seen := refused[n.Item.ID]; !seen {
+		if !seen[n.Item.ID] {
+			seen[n.Item.ID] = true
 			n.Item.Priority = priorityAt(&n.Item, now)
 			items = append(items, &n.Item)
 		}
-		refused[n.Item.ID] = refused[n.Item.ID] || n.Attempts > 0
 	}
 	slices.SortStableFunc(items, func(a, b *approval.Item) int { return cmp.Compare(b.Priority, a.Priority) })
 	language := words.Pick(c.target.Language)
 	m := message{
-		id: payload.Digest("countersign/message/v1", ids...)[:32], language: language,
+		id: payload.Digest("countersign/message/v1", ids...)[:32], language: language, recipients: notices[0].Recipients,
 		heading: language.Text("notify.needed", len(items)), link: c.inbox + "/", priority: items[0].Priority,
 	}
 	if reminder {
@@ -70,7 +72,7 @@ func (c courier) compose(notices []store.Notice, now time.Time) message {
 	room := textBudget
 	for _, item := range items[:min(len(items), mostListed)] {
 		e := entry{title: string(item.ID), details: language.Text("notify.withheld"), link: c.linkTo(item)}
-		if !refused[item.ID] {
+		if withTitles {
 			e.title, e.details = `"`+inert(item.Title, titleLength)+`"`, inert(string(item.Topic), topicLength)+" · "+string(item.ID)
 		}
 		if !item.ExpiresAt.IsZero() {

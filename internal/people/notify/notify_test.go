@@ -135,13 +135,58 @@ func TestARefusedNoticeHoldsUpNoOther(t *testing.T) {
 }
 
 func TestARefusedDigestGoesAgainWithoutAgentsWords(t *testing.T) {
-	b := onSQLite(t, "type: ntfy")
-	b.answerWith(refusing("poison", 403))
-	poison := b.ask("poison")
-	b.one(b.after(quietFor), "poison")
-	b.ask("fine")
-	b.one(b.after(time.Minute), "/items/"+string(poison.ID), `"fine"`)
-	b.Equal("2 0", b.health().Sent, b.health().Waiting)
+	for _, code := range []int{400, 403} {
+		t.Run(fmt.Sprint(code), func(t *testing.T) {
+			b := onSQLite(t, "type: ntfy")
+			b.answerWith(refusing("poison", code))
+			poison := b.ask("poison")
+			var told []request
+			for i := 0; i < 10 && b.health().Sent == 0; i++ {
+				told = b.after(time.Minute)
+			}
+			b.one(told[len(told)-1:], "/items/"+string(poison.ID), "left out")
+			b.ask("fine")
+			b.one(b.after(time.Minute), `"fine"`)
+			b.Equal("2 0", b.health().Sent, b.health().Waiting)
+		})
+	}
+}
+
+func TestAMessageIsSentWholeOnceAccessIsBack(t *testing.T) {
+	for _, target := range []string{"type: ntfy", "type: slack"} {
+		for _, refusals := range []int{1, 8} {
+			t.Run(fmt.Sprint(target, refusals), func(t *testing.T) {
+				b := onSQLite(t, target)
+				b.answerWith(status(403))
+				b.ask("Invoice")
+				for range refusals {
+					b.after(longestBackoff)
+				}
+				b.Equal("0 1", b.health().Sent, b.health().Waiting)
+				b.answerWith(nil)
+				b.one(b.after(longestBackoff), "Invoice")
+			})
+		}
+	}
+}
+
+func TestAWebhookThatIsGoneIsDisabledUntilATestGetsThrough(t *testing.T) {
+	onEngines(t, webhook, func(b *bed) {
+		b.answerWith(status(410))
+		b.ask("a")
+		b.ask("b")
+		b.one(b.after(0))
+		b.Equal("[]", story(b.after(time.Hour)))
+		b.Equal("true [test:]", Try(b.Context(), b.Queue, b.health().Target, inbox) != nil, story(b.after(time.Hour)))
+
+		// Its backlog does not grow without end.
+		b.answerWith(nil)
+		b.ask("c")
+		b.Equal("[] 2 1", story(b.after(giveUpAfter)), b.health().Dropped, b.health().Waiting)
+
+		b.NoError(Try(b.Context(), b.Queue, b.health().Target, inbox))
+		b.Equal("[test: queued:c] true", story(b.after(0)), b.health().Problem == "")
+	})
 }
 
 func TestRedirectsAreNotFollowed(t *testing.T) {

@@ -34,6 +34,10 @@ type failure struct {
 	problem    string
 	blame      blame
 	retryAfter time.Duration
+	// status is that of the HTTP response, if there was one.
+	status int
+	// deferred are the places of the recipients whom a mail server asked us to try later.
+	deferred []int
 }
 
 func (f *failure) asError() error {
@@ -55,6 +59,8 @@ func unreachable(err error) *failure {
 		problem = "its certificate is not trusted, has expired or is for another host"
 	case notTLS:
 		problem = "it does not speak TLS on that port; check the url's scheme and port"
+	case errors.Is(err, errLongReplies):
+		problem = errLongReplies.Error()
 	case errors.Is(err, syscall.ECONNREFUSED):
 		problem = "the connection was refused; check that it is running, and the url's port"
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
@@ -92,16 +98,19 @@ func sendMessage(ctx context.Context, target config.Target, m message) *failure 
 
 // Try sends the target a test message, at once and only once. inbox may be
 // empty. A mail target without recipients mails its own sender. If the message
-// is taken, the target no longer counts as failing, and servers try it again soon.
+// is taken, the target is no longer failing or disabled, and servers try it again soon.
 func Try(ctx context.Context, q *queue.Queue, target config.Target, inbox string) error {
 	if failed := sendTest(ctx, target, inbox); failed != nil {
 		return failed.asError()
 	}
 	return q.Store().ChangeOutbox(ctx, target.Key, func(box *store.Outbox) error {
-		if box.Holder == "" && box.Problem != "" {
-			box.Problem, box.ProblemSince, box.Failures, box.FreeAt = "", time.Time{}, 0, box.Now
+		if box.Holder != "" || box.Problem == "" {
+			return nil
 		}
-		return nil
+		err := dropWhileDisabled(box)
+		box.Problem, box.ProblemSince, box.DisabledAt = "", time.Time{}, time.Time{}
+		box.Failures, box.FreeAt = 0, box.Now
+		return err
 	})
 }
 
