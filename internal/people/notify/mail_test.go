@@ -88,8 +88,8 @@ func TestARefusedRecipientHoldsUpNoOther(t *testing.T) {
 		b.Equal("[]", s.after(b, 2*time.Minute, full))
 
 		b.ask("b")
-		b.Equal("[ana+cho:b]", s.after(b, 10*time.Second, full))
-		b.Equal("[]", s.after(b, 10*time.Second, full))
+		// Two turns, since the retry of the first mail may fall due and take one.
+		b.Equal("[ana+cho:b]", append(s.after(b, 10*time.Second, full), s.after(b, 10*time.Second, full)...))
 		b.Equal("[ben:ab]", s.after(b, 2*time.Minute, nil))
 		b.Equal("2 0 true", b.health().Sent, b.health().Waiting, b.health().Problem == "")
 
