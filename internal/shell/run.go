@@ -23,7 +23,7 @@ func (a *analyzer) run(outer Command, words []Word, s *scope, in stream) stream 
 	}
 	v := &invocation{analyzer: a, scope: s, in: in, Command: Command{
 		Program: ProgramName(words[0].Text), Path: words[0], Args: words[1:],
-		Env: slices.Clip(outer.Env), Redirects: outer.Redirects, Dir: outer.Dir, Input: in.text.Text,
+		Env: slices.Clip(outer.Env), Redirects: outer.Redirects, Dir: outer.Dir, Remote: a.remote, Input: in.text.Text,
 	}}
 	place := len(a.commands)
 	a.commands = append(a.commands, Command{})
@@ -32,6 +32,7 @@ func (a *analyzer) run(outer Command, words []Word, s *scope, in stream) stream 
 		v.Program, v.Unknown = "", unknownProgram
 	} else {
 		v.follow()
+		a.remote = v.Remote // a wrapper such as ssh sets it for what it runs
 		v.Wraps, out = len(a.commands) > place+1, v.output()
 	}
 	a.commands[place] = v.Command

@@ -52,6 +52,9 @@ type Command struct {
 	Wraps bool
 	// Dir is the working folder, or "" where that is not known.
 	Dir string
+	// Remote is set when the command runs on another machine or in a container,
+	// where its arguments name no files of this one.
+	Remote bool
 	// Unknown says why nobody can tell what the command does. It quotes nothing
 	// from the line. The one word of Args may then be text that was not analysed.
 	Unknown string

@@ -89,6 +89,18 @@ func TestWorkingFolder(t *testing.T) {
 	}
 }
 
+func TestRemote(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]bool{
+		"ssh h 'cd /srv && x'": true, "docker exec c sh -c 'sudo x'": true, "ssh h 'x >/f'": true, "ssh h y; x": false, "sudo x": false,
+	} {
+		commands := Analyze(line, "/p")
+		if commands[0].Remote || commands[len(commands)-1].Remote != want {
+			t.Errorf("%s: got %+v", line, commands)
+		}
+	}
+}
+
 func TestScriptsRedirectionsAndSettings(t *testing.T) {
 	t.Parallel()
 	for _, line := range []string{"bash -e s a", "sh < s", "source s", "python3 -u s -c x", "node -r m s"} {

@@ -40,6 +40,8 @@ type analyzer struct {
 	functions map[string]bool
 	work      int
 	depth     int
+	// remote is set while the walk is in what runs on another machine or in a container.
+	remote bool
 }
 
 // scope is what is known of the shell's state at one point of a line.
@@ -148,7 +150,7 @@ func (a *analyzer) statement(statement *syntax.Stmt, s *scope, in stream) stream
 		return a.call(call, redirects, s, in)
 	}
 	if len(redirects) > 0 {
-		a.commands = append(a.commands, Command{Redirects: redirects, Dir: s.dir})
+		a.commands = append(a.commands, Command{Redirects: redirects, Dir: s.dir, Remote: a.remote})
 	}
 	if statement.Cmd != nil {
 		a.compound(statement.Cmd, s, in)
@@ -346,7 +348,7 @@ func (a *analyzer) declare(clause *syntax.DeclClause, s *scope) {
 
 func (a *analyzer) call(call *syntax.CallExpr, redirects []Redirect, s *scope, in stream) stream {
 	words := a.words(call.Args, s)
-	command := Command{Redirects: redirects, Dir: s.dir, Env: slices.Clip(s.exported)}
+	command := Command{Redirects: redirects, Dir: s.dir, Remote: a.remote, Env: slices.Clip(s.exported)}
 	assigned := s
 	if len(words) > 0 {
 		assigned = &scope{}

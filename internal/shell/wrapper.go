@@ -147,7 +147,7 @@ func (v *invocation) unwrapAs(w *wrapper) bool {
 	}
 	inner := *v
 	if w.remote {
-		inner.Dir, inner.scope = "", &scope{}
+		inner.Dir, inner.scope, v.remote = "", &scope{}, true
 	}
 	for _, option := range options {
 		switch {
