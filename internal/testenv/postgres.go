@@ -39,7 +39,10 @@ func Postgres(t testing.TB) string {
 	if buildDir == "" {
 		t.Fatal("TestMain must call testenv.Main")
 	}
-	shared.once.Do(func() { shared.cluster, shared.err = newCluster(bin, "fsync = off") })
+	shared.once.Do(func() {
+		shared.cluster, shared.err = newCluster(bin, "fsync = off")
+		AtExit(shared.cluster.remove)
+	})
 	if shared.err != nil {
 		t.Fatal(shared.err)
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -50,7 +51,13 @@ func NodeDir(t testing.TB) string {
 	return dir
 }
 
-var buildDir string
+var (
+	buildDir string
+	atExit   struct {
+		sync.Mutex
+		steps []func()
+	}
+)
 
 // Main is the TestMain of a package that calls [Build], [NewHome] or [Postgres].
 func Main(m *testing.M) {
@@ -59,8 +66,17 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
-	defer func() { shared.cluster.remove() }()
 	m.Run()
+	for _, step := range atExit.steps {
+		step()
+	}
+}
+
+// AtExit has [Main] run step after the last test. It ends what the tests of a package share.
+func AtExit(step func()) {
+	atExit.Lock()
+	defer atExit.Unlock()
+	atExit.steps = append(atExit.steps, step)
 }
 
 // Home is a scratch home folder in which the built binary runs, with none of

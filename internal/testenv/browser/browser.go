@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -18,40 +19,34 @@ import (
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// shared is the browser, which ends with the last tab that uses it.
+// shared is the browser, which runs from the first tab until the tests end.
 var shared struct {
-	sync.Mutex
-	ctx   context.Context
-	stop  func()
-	users int
+	once sync.Once
+	ctx  context.Context
+	err  error
 }
 
 func acquire(t testing.TB) context.Context {
 	t.Helper()
-	path := testenv.Program(t, "chromium")
-	shared.Lock()
-	defer shared.Unlock()
-	if shared.users == 0 {
+	// The same engine without a desktop browser's windows takes a third of the time.
+	path, err := exec.LookPath("chromium-headless-shell")
+	if err != nil {
+		path = testenv.Program(t, "chromium")
+	}
+	shared.once.Do(func() {
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-		for _, flag := range []string{"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
+		// With enable-bfcache, Back restores a page from memory, as on a desktop.
+		for _, flag := range []string{"disable-gpu", "disable-quic", "disable-component-update", "enable-bfcache"} {
 			options = append(options, chromedp.Flag(flag, true))
 		}
 		allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 		ctx, stop := chromedp.NewContext(allocator)
-		shared.ctx, shared.stop = ctx, func() { stop(); stopAllocator() }
-		if err := chromedp.Do(ctx); err != nil {
-			shared.stop()
-			t.Fatalf("start Chromium: %v", err)
-		}
-	}
-	shared.users++
-	t.Cleanup(func() {
-		shared.Lock()
-		defer shared.Unlock()
-		if shared.users--; shared.users == 0 {
-			shared.stop()
-		}
+		testenv.AtExit(func() { stop(); stopAllocator() })
+		shared.ctx, shared.err = ctx, chromedp.Do(ctx)
 	})
+	if shared.err != nil {
+		t.Fatalf("start Chromium: %v", shared.err)
+	}
 	return shared.ctx
 }
 
