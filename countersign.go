@@ -200,7 +200,7 @@ func (q *Queue) Report(ctx context.Context, topic, id string, outcome Outcome, r
 }
 
 // Cancel withdraws an item that is pending, or approved and unclaimed. Any other
-// item is returned unchanged, so check its status.
+// item is returned unchanged, so check its status, and [Item.ToldAt].
 func (q *Queue) Cancel(ctx context.Context, topic, id, note string) (Item, error) {
 	ref, err := refTo(topic, id)
 	if err != nil {
@@ -215,7 +215,9 @@ type Verdict struct {
 	Approve bool
 	// Patch is a JSON object whose keys replace those of the content. It needs Approve.
 	Patch json.RawMessage
-	Note  string
+	// Remove names top-level keys to take out of the content. It needs Approve too.
+	Remove []string
+	Note   string
 	// Digest, if set, must be the item's, so that the verdict is on what the human
 	// saw. It is required where several people must agree.
 	Digest string
@@ -237,13 +239,13 @@ func (q *Queue) Decide(ctx context.Context, topic, id string, v Verdict) (Item, 
 		return Item{}, err
 	}
 	verdict := approval.Verdict{Ref: ref, Note: approval.Note(v.Note), Digest: v.Digest, Code: approval.OneTimeCode(v.Code), Reviewer: v.Reviewer}
-	switch edited := len(v.Patch) > 0; {
+	switch edited := len(v.Patch) > 0 || len(v.Remove) > 0; {
 	case v.Approve && edited:
-		return answered(q.decider.Modify(ctx, approval.Edit{Verdict: verdict, Patch: payload.Object(v.Patch)}))
+		return answered(q.decider.Modify(ctx, approval.Edit{Verdict: verdict, Patch: payload.Object(v.Patch), Remove: v.Remove}))
 	case v.Approve:
 		return answered(q.decider.Approve(ctx, verdict))
 	case edited:
-		return Item{}, approval.Refuse(approval.InvalidArgument, "a rejection takes no Patch; set Approve, or leave the patch out")
+		return Item{}, approval.Refuse(approval.InvalidArgument, "a rejection takes no Patch or Remove; set Approve, or leave the edit out")
 	}
 	return answered(q.decider.Reject(ctx, verdict))
 }

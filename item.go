@@ -24,7 +24,7 @@ const (
 // Outcome is what became of an approval. It is empty until the item is claimed.
 type Outcome string
 
-// The outcomes. After stale and lapsed nothing ran: the approval no longer held,
+// The outcomes. After stale and lapsed nothing was claimed: the approval no longer held,
 // or a gated call was not started in time.
 const (
 	OutcomeRunning   Outcome = "running"
@@ -65,6 +65,9 @@ type Item struct {
 	ApprovalsRequired int
 
 	CreatedAt, Deadline, ExpiresAt, DecidedAt time.Time
+	// ToldAt is when a waiter first heard of the approval. One that does not claim
+	// may have acted since, even if the item is now cancelled or stale.
+	ToldAt time.Time
 }
 
 // Approved reports whether the verdict is yes, with or without an edit.
@@ -91,7 +94,7 @@ func itemOf(i approval.Item) Item {
 		Status: Status(i.Status), ReviewerNote: string(i.ReviewerNote), Outcome: Outcome(i.Outcome), Result: raw(i.Result),
 		RequestedBy: string(i.RequestedBy), DecidedBy: string(i.DecidedBy),
 		Proof: string(i.Proof), ProofRequired: string(i.Bar.Proof), ApprovalsRequired: i.Approvals,
-		CreatedAt: i.CreatedAt, Deadline: i.Deadline, ExpiresAt: i.ExpiresAt, DecidedAt: i.DecidedAt,
+		CreatedAt: i.CreatedAt, Deadline: i.Deadline, ExpiresAt: i.ExpiresAt, DecidedAt: i.DecidedAt, ToldAt: i.ToldAt,
 	}
 	if i.Call != nil {
 		item.Call = raw(approval.MustEncode(i.Call))

@@ -259,7 +259,6 @@ func TestUnusableEditDecidesNothingAndIsKept(t *testing.T) {
 	}{
 		"nothing was edited": {"true", 0},
 		"not valid JSON":     {reviewSed(`s/"Invioce"/My words/`), 1},
-		`cannot remove "to"`: {reviewSed(`s/Invioce/My words/; /"to"/d`), 1},
 		"exit status 1":      {reviewSed(`s/Invioce/My words/`) + "; exit 1", 1},
 	} {
 		home := reviewEditor(testenv.NewHome(t), c.script)
@@ -270,6 +269,15 @@ func TestUnusableEditDecidesNothingAndIsKept(t *testing.T) {
 			t.Errorf("%s: the drafts are %q", says, drafts)
 		}
 	}
+}
+
+func TestFieldDeletedInTheEditorIsRemoved(t *testing.T) {
+	t.Parallel()
+	home := reviewEditor(testenv.NewHome(t), reviewSed(`/"b c"/d`))
+	id := cliAsk(home, "--content", `{"b c":"lee","to":"kim"}`)
+	cliEnded(t, home.Run("", "modify", id, "--edit", "--digest", "another"), 1, "modify "+id+" --remove 'b c' --patch @")
+	home.Must("modify", id, "--edit")
+	cliWant(t, home, id, "content", `{"to":"kim"}`)
 }
 
 func TestBrokenEditReturnsToTheEditor(t *testing.T) {

@@ -52,7 +52,8 @@ func Routes(q *queue.Queue) []Route {
 		operation(get, "/v1/items/{id}/wait", items, session.Await).waiting().named("wait_for_decision", "Wait until an item is decided or the time is up"),
 		operation(post, "/v1/items/{id}/approve", items, session.Approve).named("approve", "Approve an item"),
 		operation(post, "/v1/items/{id}/reject", items, session.Reject).named("reject", "Reject an item"),
-		operation(post, "/v1/items/{id}/modify", items, session.Modify).named("modify", "Approve an item with a patch"),
+		operation(post, "/v1/items/{id}/modify", items, session.Modify).named("modify", "Approve an item with fields changed or removed"),
+		operation(post, "/v1/items/{id}/withdraw-vote", items, session.WithdrawVote).named("withdraw_vote", "Take back one's own vote on a pending item"),
 		operation(post, "/v1/items/{id}/cancel", items, cancel).named("cancel_action", "Withdraw an item that nobody has claimed"),
 		operation(post, "/v1/items/{id}/claim", items, session.Claim).named("claim", "Spend an approval, once"),
 		operation(post, "/v1/items/{id}/outcome", items, session.Report).named("report_outcome", "Say how claimed work ended"),
@@ -71,14 +72,15 @@ func Routes(q *queue.Queue) []Route {
 		operation(get, "/v1/grants", items, session.Grants).named("list_grants", "List the grants that can still be used"),
 		operation(post, "/v1/grants/{id}/revoke", items, session.Revoke).named("revoke_grant", "End a grant"),
 		operation(get, "/v1/pause", items, bare(session.Paused)).named("get_pause", "Say whether held calls are paused"),
-		operation(post, "/v1/pause", items, bare(pausing(true))).named("pause", "Stop releasing held calls"),
-		operation(post, "/v1/resume", items, bare(pausing(false))).named("resume", "Release approved calls again"),
+		operation(post, "/v1/pause", items, pause).named("pause", "Stop releasing held calls and, with claims, queued items too"),
+		operation(post, "/v1/resume", items, bare(resume)).named("resume", "Release approved calls again"),
 
 		export(q).waiting().named("export_record", "Download a topic's record, signed or as CSV"),
 		operation(get, "/v1/audit/key", items, bare(session.AuditKey)).named("get_audit_key", "Get the public key that verifies exports"),
 
 		operation(get, "/v1/users", users, bare(auth.Accounts.Users)).named("list_users", "List the users within the caller's topics"),
 		operation(post, "/v1/users", users, auth.Accounts.AddUser).creating().named("add_user", "Add a user and return its token, once"),
+		operation(post, "/v1/users/{name}/update", users, auth.Accounts.UpdateUser).named("update_user", "Change a user's role, topics or email address"),
 		operation(post, "/v1/users/{name}/rotate", users, auth.Accounts.RotateToken).named("rotate_token", "Replace a user's token"),
 		operation(http.MethodDelete, "/v1/users/{name}", users, auth.Accounts.RemoveUser).named("remove_user", "Remove a user"),
 		operation(post, "/v1/links", users, auth.Accounts.IssueLink).creating().named("issue_link", "Make a one-time link that signs a person in to the inbox"),
@@ -125,10 +127,16 @@ func bare[View, Out any](call func(View, context.Context) (Out, error)) func(Vie
 	return func(view View, ctx context.Context, _ struct{}) (Out, error) { return call(view, ctx) }
 }
 
-func pausing(paused bool) func(*queue.Session, context.Context) (approval.PauseState, error) {
-	return func(s *queue.Session, ctx context.Context) (approval.PauseState, error) {
-		return s.Pause(ctx, approval.PauseState{Paused: paused})
-	}
+type pauseRequest struct {
+	Claims bool `json:"claims,omitzero"`
+}
+
+func pause(s *queue.Session, ctx context.Context, request pauseRequest) (approval.PauseState, error) { //nolint:revive // in the order of a method expression
+	return s.Pause(ctx, approval.PauseState{Paused: true, Claims: request.Claims})
+}
+
+func resume(s *queue.Session, ctx context.Context) (approval.PauseState, error) { //nolint:revive // in the order of a method expression
+	return s.Pause(ctx, approval.PauseState{})
 }
 
 // cancellation also takes the id under the name that cancel_action gives it.

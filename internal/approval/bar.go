@@ -107,6 +107,10 @@ type Vote struct {
 	By    Actor     `json:"by"`
 	Proof Proof     `json:"proof"`
 	At    time.Time `json:"at"`
+	// AdminSeq is the number of the last event of [AdminTopic] when a named person
+	// voted. Only a later change to them voids the vote. Clocks could not tell
+	// which came first, since each topic has its own.
+	AdminSeq int64 `json:"admin_seq,omitzero"`
 }
 
 // Subject is what policy judges: a call before it is held, or an item.
@@ -131,6 +135,8 @@ type Origin struct {
 	Authenticated bool `json:"authenticated,omitzero"`
 	// Proof is what the gate's own --proof flag asked for, if anything.
 	Proof Proof `json:"proof,omitzero"`
+	// AdminSeq is as in [Vote], for a call that came with a token.
+	AdminSeq int64 `json:"admin_seq,omitzero"`
 }
 
 // Effect is what policy says of a call. The zero value refuses.

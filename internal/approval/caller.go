@@ -104,6 +104,9 @@ type Caller struct {
 	// Authenticated is set for a token or a sign-in, and unset for a process
 	// that opened the store itself.
 	Authenticated bool `json:"authenticated"`
+	// Credential is the hash of that token or cookie. If it is set, a change checks
+	// again, under its lock, that the credential is still valid.
+	Credential string `json:"-"`
 }
 
 // LocalAgent is an agent that reaches the store through a process on this machine.

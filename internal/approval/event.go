@@ -14,14 +14,17 @@ type EventType string
 const (
 	EventQueued EventType = "queued"
 	// EventVoted and EventEdited leave the item pending, for more people to agree.
-	EventVoted     EventType = "voted"
-	EventEdited    EventType = "edited"
-	EventApproved  EventType = "approved"
-	EventModified  EventType = "modified"
-	EventRejected  EventType = "rejected"
-	EventDenied    EventType = "denied"
-	EventExpired   EventType = "expired"
-	EventCancelled EventType = "cancelled"
+	EventVoted  EventType = "voted"
+	EventEdited EventType = "edited"
+	// EventVoteWithdrawn takes a vote off a pending item. Its actor is the voter,
+	// or [System] after a change to them.
+	EventVoteWithdrawn EventType = "vote_withdrawn"
+	EventApproved      EventType = "approved"
+	EventModified      EventType = "modified"
+	EventRejected      EventType = "rejected"
+	EventDenied        EventType = "denied"
+	EventExpired       EventType = "expired"
+	EventCancelled     EventType = "cancelled"
 	// EventRefused is a verdict that lacked proof or authority. It changes nothing.
 	EventRefused   EventType = "refused"
 	EventClaimed   EventType = "claimed"
@@ -42,6 +45,8 @@ const (
 const (
 	EventUserAdded      EventType = "user_added"
 	EventUserRemoved    EventType = "user_removed"
+	EventUserUpdated    EventType = "user_updated"
+	EventUserReset      EventType = "user_reset"
 	EventTokenRotated   EventType = "token_rotated"
 	EventTOTPEnrolled   EventType = "totp_enrolled"
 	EventTOTPRemoved    EventType = "totp_removed"
@@ -52,6 +57,19 @@ const (
 	EventSignedIn       EventType = "signed_in"
 	EventSignedOut      EventType = "signed_out"
 )
+
+// Explain says how an event of [AdminTopic] ended what a user had done. It
+// completes a sentence that starts with that user.
+func (t EventType) Explain() string {
+	return map[EventType]string{
+		EventUserRemoved:    "was removed",
+		EventUserReset:      "was reset",
+		EventUserUpdated:    "lost the role or the topic",
+		EventTOTPEnrolled:   "had their one-time codes replaced",
+		EventTOTPRemoved:    "had their one-time codes removed",
+		EventPasskeyRemoved: "had the passkey removed",
+	}[t]
+}
 
 // Event is one link in a topic's hash chain.
 type Event struct {
@@ -65,7 +83,7 @@ type Event struct {
 	Proof  Proof     `json:"proof,omitzero"`
 
 	// Note, Patch and Result are the event's text. The hash covers them only
-	// through TextDigest, so that they can be erased.
+	// through TextDigest, so that they can be erased. For an edit, see [Event.Edit].
 	Note   Note           `json:"note,omitzero"`
 	Patch  payload.Object `json:"patch,omitzero"`
 	Result payload.Value  `json:"result,omitzero"`
@@ -94,6 +112,14 @@ type Facts struct {
 	Grant ID `json:"grant,omitzero"`
 	// Assertion is set on a "yes" whose proof is a passkey.
 	Assertion *Assertion `json:"assertion,omitzero"`
+	// AdminSeq is set on a named person's "yes": see [Vote].
+	AdminSeq int64 `json:"admin_seq,omitzero"`
+	// Voter is whose vote is withdrawn. Cause is the type of the change to them
+	// that voided it, and is unset if they withdrew it themselves.
+	Voter Actor     `json:"voter,omitzero"`
+	Cause EventType `json:"cause,omitzero"`
+	// ToldAt is set where an approval ends although [Item.Told] holds.
+	ToldAt time.Time `json:"told_at,omitzero"`
 	// Refusal is why a verdict was refused.
 	Refusal Code `json:"refusal,omitzero"`
 	// Change is set on the events of [AdminTopic].

@@ -15,14 +15,16 @@ const (
 
 // Controls is the part of the [Queue] with which people widen or stop the gate.
 type Controls interface {
-	// Grant approves a held call and lets later calls like it pass unasked. It
-	// does both or neither.
+	// Grant approves a held call and lets calls like it pass unasked, those that
+	// already wait included. It does all of that or nothing.
 	Grant(ctx context.Context, request GrantRequest) (Granted, error)
 	// Grants lists those that can still be used.
 	Grants(ctx context.Context, query GrantsQuery) (GrantList, error)
-	// Revoke ends a grant at once, also for uses that have not started to run.
+	// Revoke ends a grant at once, also for uses that have not started to run. The
+	// call that it came with stays approved, as the answer's item shows.
 	Revoke(ctx context.Context, ref Ref) (Granted, error)
-	// Pause stops or resumes the release of every gated call on the store.
+	// Pause stops or resumes the release of every gated call on the store, and
+	// returns the state that results. Only resuming lifts [PauseState.Claims].
 	Pause(ctx context.Context, state PauseState) (PauseState, error)
 	// Paused reports whether the store is paused.
 	Paused(ctx context.Context) (PauseState, error)
@@ -87,6 +89,8 @@ func (r *GrantRequest) Lifetime() time.Duration { return seconds(*r.ForSeconds) 
 type Granted struct {
 	Answer
 	Grant *Grant `json:"grant,omitzero"`
+	// Covered lists the calls that were waiting and that a new grant has approved.
+	Covered []ID `json:"covered,omitempty"`
 }
 
 // GrantsQuery selects grants. An empty topic stands for all of the caller's.
@@ -105,6 +109,8 @@ type GrantList struct {
 // PauseState says whether the release of gated calls is stopped.
 type PauseState struct {
 	Paused bool `json:"paused"`
+	// Claims is set while queued items cannot be claimed either.
+	Claims bool `json:"claims,omitzero"`
 }
 
 // Grantable reports whether a grant may stand in for a verdict at this bar.

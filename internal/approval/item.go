@@ -32,7 +32,7 @@ func (s Status) IsYes() bool { return s == Approved || s == Modified }
 // Outcome is what became of an approval. It is empty until there is one.
 type Outcome string
 
-// The outcomes. After Stale and Lapsed nothing ran.
+// The outcomes. After Stale and Lapsed nothing was claimed or released.
 const (
 	Running   Outcome = "running"
 	Succeeded Outcome = "succeeded"
@@ -70,7 +70,10 @@ type Item struct {
 	ExpiresAt time.Time `json:"expires_at"`
 	DecidedAt time.Time `json:"decided_at"`
 	// RunBy is when the approval of a gated call lapses.
-	RunBy    time.Time `json:"run_by,omitzero"`
+	RunBy time.Time `json:"run_by,omitzero"`
+	// ToldAt is when an agent or a script first heard of the approval: from a wait
+	// for a queued item, or from [Calls.Announce]. It is set without an event.
+	ToldAt   time.Time `json:"told_at,omitzero"`
 	ErasedAt time.Time `json:"erased_at,omitzero"`
 
 	RequestedBy Actor `json:"requested_by"`
@@ -121,8 +124,6 @@ type Tracking struct {
 	LeaseUntil time.Time
 	// DeliveredAt is when the requester of a gated call had its result.
 	DeliveredAt time.Time
-	// AnnouncedAt is when the requester was told that its approved call waits.
-	AnnouncedAt time.Time
 }
 
 // Note is a human's remark. An empty one encodes as null.
@@ -176,8 +177,13 @@ func (i *Item) BasisDigest() string {
 // Ref returns the item's address.
 func (i Item) Ref() Ref { return Ref{Topic: i.Topic, ID: i.ID} }
 
-// Unclaimed reports whether the item is approved and nobody has picked it up.
+// Unclaimed reports whether the item is approved and nobody has claimed it.
 func (i *Item) Unclaimed() bool { return i.Status.IsYes() && i.Outcome == "" && !i.Erased() }
+
+// Told reports whether a waiter heard that this queued item is approved, and
+// nobody has claimed it. The waiter may have acted, whatever has happened to the
+// approval since, so nothing may say of such an item that it did not run.
+func (i *Item) Told() bool { return i.Call == nil && !i.ToldAt.IsZero() && i.ClaimedBy == "" }
 
 // Denied reports whether policy, and no person, rejected the item.
 func (i *Item) Denied() bool { return i.Status == Rejected && i.DecidedBy == "" }

@@ -31,7 +31,11 @@ type Queue interface {
 	Approve(ctx context.Context, verdict Verdict) (Answer, error)
 	Modify(ctx context.Context, edit Edit) (Answer, error)
 	Reject(ctx context.Context, verdict Verdict) (Answer, error)
-	// Cancel withdraws an item that is pending, or approved and unclaimed.
+	// WithdrawVote takes back the caller's own "yes" to a pending item, or that of
+	// the reviewer whose code comes with it. It refuses with [Conflict] if there is none.
+	WithdrawVote(ctx context.Context, verdict Verdict) (Answer, error)
+	// Cancel withdraws an item that is pending, or approved and unclaimed, and
+	// ends any grant that was given with it.
 	Cancel(ctx context.Context, request Cancellation) (Answer, error)
 
 	// Claim spends the approval of a queued item. Among concurrent callers, in
@@ -50,6 +54,8 @@ type Queue interface {
 // Waiter is the part of the [Queue] that waits.
 type Waiter interface {
 	// Wait returns as soon as the item is no longer pending, or when the time is up.
+	// A waiter may act on an approved queued item without claiming it, so before it
+	// hears of one the approval is checked as for a claim, and [Item.ToldAt] is set.
 	Wait(ctx context.Context, request WaitRequest) (Waited, error)
 }
 
@@ -81,7 +87,8 @@ type Calls interface {
 	Hold(ctx context.Context, request HoldRequest) (Answer, error)
 	// Release spends the approval of a held call. The call may run only if the
 	// error is nil and the answer has [Answer.Released]; otherwise the item says
-	// why not. It is released once, except to a hook that repeats a call id.
+	// why not. It is released once, except to a second hook that presents the
+	// same call id within seconds.
 	Release(ctx context.Context, request Release) (Answer, error)
 	// Renew extends the lease of a running call by [GateLease].
 	Renew(ctx context.Context, ref Ref) (Answer, error)

@@ -141,30 +141,6 @@ func (v *Verdict) Check() error {
 	return firstError(v.Ref.Check(), checkText("reviewer_note", string(v.Note), MaxNote), checkText("reviewer", v.Reviewer, maxKey))
 }
 
-// Edit is a "yes" to the content once Patch is applied: see [payload.Object.Patch].
-type Edit struct {
-	Verdict
-	Patch payload.Object `json:"patch"`
-}
-
-// Check validates the edit.
-func (e *Edit) Check() error {
-	if err := firstError(e.Verdict.Check(), checkObject("patch", &e.Patch)); err != nil {
-		return err
-	}
-	if e.Patch == payload.Empty {
-		return Refuse(InvalidArgument, "patch is empty; give the fields to change, or approve the item as it is")
-	}
-	return nil
-}
-
-// Patched returns content with the edit applied, if the result is within the limits.
-func (e *Edit) Patched(content payload.Object) (payload.Object, error) {
-	content = content.Patch(e.Patch)
-	err := checkObject("content with the patch applied", &content)
-	return content, err
-}
-
 // Cancellation withdraws an item.
 type Cancellation struct {
 	Ref

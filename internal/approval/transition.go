@@ -24,13 +24,19 @@ func (i *Item) Apply(e Event) error {
 	if facts.Rule != "" {
 		i.Rule = facts.Rule
 	}
+	if !facts.ToldAt.IsZero() {
+		i.ToldAt = facts.ToldAt
+	}
 	switch e.Type {
 	case EventQueued:
 		err = i.open(e, facts.Terms)
 	case EventVoted, EventEdited:
-		i.vote(e)
+		i.vote(e, facts.AdminSeq)
+	case EventVoteWithdrawn:
+		err = i.withdrawVote(e, facts.Voter)
 	case EventApproved, EventModified:
 		i.Grant = facts.Grant
+		i.vote(e, facts.AdminSeq)
 		err = i.approve(e)
 	case EventRejected, EventDenied:
 		i.decide(Rejected, e)
@@ -60,7 +66,7 @@ func (i *Item) accepts(next EventType) bool {
 	switch next {
 	case EventQueued:
 		return i.Status == ""
-	case EventVoted, EventEdited, EventApproved, EventModified, EventRejected, EventDenied, EventExpired, EventRefused:
+	case EventVoted, EventEdited, EventVoteWithdrawn, EventApproved, EventModified, EventRejected, EventDenied, EventExpired, EventRefused:
 		return i.Status == Pending
 	case EventCancelled:
 		return i.Status == Pending || i.Unclaimed()
@@ -94,17 +100,37 @@ func (i *Item) open(e Event, terms *Terms) error {
 	return i.ShowPins()
 }
 
-func (e *Event) isEdit() bool { return e.Type == EventEdited || e.Type == EventModified }
-
-func (i *Item) vote(e Event) {
+func (i *Item) vote(e Event, adminSeq int64) {
 	if e.isEdit() {
+		edit := e.Edit()
 		if !i.WasModified {
 			i.WasModified, i.OriginalContent = true, i.Content
 		}
-		i.Content, i.Inspection = i.Content.Patch(e.Patch), nil
+		i.Content, i.Inspection = edit.Applied(i.Content), nil
 		i.Digest = i.DigestOf(i.Content)
 	}
-	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At}, e.isEdit())
+	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At, AdminSeq: adminSeq}, e.isEdit())
+}
+
+// VoteOf returns the vote of the person behind an actor, whether or not it counts toward the bar.
+func (i *Item) VoteOf(by Actor) (vote Vote, found bool) {
+	at := slices.IndexFunc(i.Votes, func(vote Vote) bool { return vote.By.Person() == by.Person() })
+	if at < 0 {
+		return Vote{}, false
+	}
+	return i.Votes[at], true
+}
+
+func (i *Item) withdrawVote(e Event, voter Actor) error {
+	standing := slices.DeleteFunc(slices.Clone(i.Votes), func(vote Vote) bool { return vote.By == voter })
+	switch {
+	case len(standing) == len(i.Votes):
+		return fmt.Errorf("%s event names nobody who has voted", e.Type)
+	case e.Actor != System && e.Actor.Person() != voter.Person():
+		return fmt.Errorf("%s event is not the voter's own", e.Type)
+	}
+	i.Votes = standing
+	return nil
 }
 
 // VotesWith returns the votes once vote is cast. It takes the place of that
@@ -117,7 +143,6 @@ func (i *Item) VotesWith(vote Vote, edit bool) []Vote {
 }
 
 func (i *Item) approve(e Event) error {
-	i.vote(e)
 	if !i.MetBy(i.Votes) {
 		return fmt.Errorf("%s event does not meet the item's bar", e.Type)
 	}

@@ -105,19 +105,41 @@ func (n *NewUser) Check() (err error) {
 	if err := n.check(); err != nil {
 		return err
 	}
-	if n.Role = approval.Role(strings.ToLower(strings.TrimSpace(string(n.Role)))); !n.Role.Has(approval.MayRead) {
-		return approval.Refuse(approval.InvalidArgument, "role must be agent, reviewer, auditor or admin, not %.40q", n.Role)
+	if n.Role, err = parseRole(n.Role); err != nil {
+		return err
 	}
-	if len(n.Topics) == 0 || len(n.Topics) > maxGlobs {
-		return approval.Refuse(approval.InvalidArgument, "a user needs 1 to %d topic globs, such as 'client/*', or '*' for all topics", maxGlobs)
+	if n.Topics, err = parseTopics(n.Topics); err != nil {
+		return err
 	}
-	if n.Email = strings.TrimSpace(n.Email); n.Email != "" {
-		if address, err := mail.ParseAddress(n.Email); err != nil || address.Address != n.Email || len(n.Email) > maxEmail {
-			return approval.Refuse(approval.InvalidArgument, "email %.70q must be one bare address, such as kim@example.com", n.Email)
-		}
-	}
-	n.Topics, err = approval.ParseScope(n.Topics)
+	n.Email, err = parseEmail(n.Email)
 	return err
+}
+
+func parseRole(given approval.Role) (approval.Role, error) {
+	role := approval.Role(strings.ToLower(strings.TrimSpace(string(given))))
+	if !role.Has(approval.MayRead) {
+		return "", approval.Refuse(approval.InvalidArgument, "role must be agent, reviewer, auditor or admin, not %.40q", role)
+	}
+	return role, nil
+}
+
+func parseTopics(globs []string) (approval.Scope, error) {
+	if len(globs) == 0 || len(globs) > maxGlobs {
+		return nil, approval.Refuse(approval.InvalidArgument, "a user needs 1 to %d topic globs, such as 'client/*', or '*' for all topics", maxGlobs)
+	}
+	return approval.ParseScope(globs)
+}
+
+// parseEmail accepts one bare address, or none.
+func parseEmail(given string) (string, error) {
+	email := strings.TrimSpace(given)
+	if email == "" {
+		return "", nil
+	}
+	if address, err := mail.ParseAddress(email); err != nil || address.Address != email || len(email) > maxEmail {
+		return "", approval.Refuse(approval.InvalidArgument, "email %.70q must be one bare address, such as kim@example.com", email)
+	}
+	return email, nil
 }
 
 // Accounts is the directory as one administrator sees it. Users with a topic
@@ -177,10 +199,10 @@ func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx
 	if err := request.Check(); err != nil {
 		return err
 	}
-	if !covers(a.by.Topics, request.Topics) {
-		return approval.Refuse(approval.Forbidden, "%s can grant only topics within %q", a.by.Actor, a.by.Topics)
-	}
 	return a.directory.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error {
+		if err := a.mayGrant(tx, request.Topics); err != nil {
+			return err
+		}
 		if _, taken, err := tx.User(request.Name); err != nil {
 			return err
 		} else if taken {
@@ -197,14 +219,24 @@ func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx
 	})
 }
 
-// RotateToken replaces a user's token, which ends the old one and the user's
-// sign-ins, since a token can make those.
+// mayGrant refuses topics beyond the administrator's own.
+func (a Accounts) mayGrant(tx *store.Tx, topics approval.Scope) error {
+	own, err := currentTopics(tx, a.by)
+	if err == nil && !covers(own, topics) {
+		return approval.Refuse(approval.Forbidden, "%s can grant only topics within %q", a.by.Actor, own)
+	}
+	return err
+}
+
+// RotateToken replaces a user's token. That ends the old one, the user's sign-ins
+// and the links that they made, since a token can make those. Their votes and
+// grants stay: rotation is routine, and says nothing against the user.
 func (a Accounts) RotateToken(ctx context.Context, request TokenRequest) (Issued, error) {
 	var issued Issued
 	invalid := request.check()
 	err := a.change(ctx, request.Name, invalid, func(tx *store.Tx, user *store.User) error {
 		issued = issue(user, request, tx.Now())
-		if err := cmp.Or(tx.SaveUser(*user), tx.RemoveSignIns(user.Name)); err != nil {
+		if err := cmp.Or(tx.SaveUser(*user), signOutEverywhere(tx, user.Name)); err != nil {
 			return err
 		}
 		return audit(tx, a.by, approval.EventTokenRotated, approval.Change{Name: user.Name})
@@ -215,7 +247,8 @@ func (a Accounts) RotateToken(ctx context.Context, request TokenRequest) (Issued
 	return issued, nil
 }
 
-// RemoveUser deletes a user and its credentials. Its past events and votes stay.
+// RemoveUser deletes a user and its credentials. Its events stay on record, and
+// what they would still bring about ends: see [Withdrawal].
 func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, err error) {
 	name, invalid := ParseName(ref.Name)
 	err = a.change(ctx, name, invalid, func(tx *store.Tx, user *store.User) error {
@@ -223,7 +256,7 @@ func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, er
 			return approval.Refuse(approval.Forbidden, "the built-in user admin cannot be removed; end its token with countersign user rotate admin")
 		}
 		removed = describe(*user)
-		if err := tx.RemoveUser(user.Name); err != nil {
+		if err := cmp.Or(signOutEverywhere(tx, user.Name), tx.RemoveUser(user.Name)); err != nil {
 			return err
 		}
 		return audit(tx, a.by, approval.EventUserRemoved, approval.Change{Name: user.Name, Role: user.Role, Topics: user.Topics})

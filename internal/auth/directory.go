@@ -28,17 +28,27 @@ func NewDirectory(s *store.Store, keyFile string) *Directory {
 // is counted.
 func (d *Directory) changeUser(ctx context.Context, by approval.Caller, name string, fn func(*store.Tx, *store.User) error) error {
 	return d.store.Attempt(ctx, approval.AdminTopic, func(tx *store.Tx) error {
+		reach, err := currentTopics(tx, by)
+		if err != nil {
+			return err
+		}
 		user, found, err := tx.LockUser(name)
 		if err != nil {
 			return err
 		}
-		if !found || !covers(by.Topics, user.Topics) {
+		if !found || !covers(reach, user.Topics) {
 			return approval.Refuse(approval.NotFound, "there is no user %.64q; see countersign user list", name)
 		}
 		return fn(tx, &user)
 	})
 }
 
-func audit(tx *store.Tx, by approval.Caller, what approval.EventType, change approval.Change) error {
-	return tx.Append(approval.Event{Type: what, Actor: by.Actor, Proof: by.Proof}.With(approval.Facts{Change: &change}))
+// currentTopics returns the topics that a caller has now. It refuses one who
+// was admitted as an administrator and is none any more.
+func currentTopics(tx *store.Tx, by approval.Caller) (approval.Scope, error) {
+	current, err := Current(tx, by)
+	if err == nil && by.Role.Has(approval.MayManage) {
+		err = current.Require(approval.MayManage)
+	}
+	return current.Topics, err
 }

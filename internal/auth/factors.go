@@ -138,26 +138,24 @@ func dropTOTP(tx *store.Tx, by approval.Caller, user *store.User) error {
 	return audit(tx, by, approval.EventTOTPRemoved, approval.Change{Name: user.Name})
 }
 
-// ResetFactors is for someone else who has lost a device. It removes their
-// passkeys and codes, ends their sign-ins, which could otherwise enrol new ones,
-// and returns a link with which they start again. The built-in reviewer keeps its codes.
+// ResetFactors is for someone else who has lost a device, whether or not they
+// have a factor. It removes their passkeys and codes, signs them out everywhere,
+// voids their votes and grants, and returns a link with which they start again.
+// The built-in reviewer keeps its codes: see [Enrolment.Recover].
 func (d *Directory) ResetFactors(ctx context.Context, by approval.Caller, name string, c Confirmation) (link Link, err error) {
 	if by.Actor == approval.User(name) {
 		return Link{}, approval.Refuse(approval.Forbidden, "nobody resets their own factors; remove them one by one, or ask another administrator")
 	}
 	err = d.changeFactors(ctx, by, name, func(tx *store.Tx, keys *Keyring, user *store.User) error {
+		if err := requirePerson(user); err != nil {
+			return err
+		}
 		if err := keys.confirmCaller(tx, by, user, c); err != nil {
 			return err
 		}
-		passkeys, err := tx.Passkeys(name)
-		for i := 0; err == nil && i < len(passkeys); i++ {
-			err = dropPasskey(tx, by, passkeys[i])
-		}
+		err := reset(tx, by, name)
 		if err == nil && name != approval.AdminName {
 			err = dropTOTP(tx, by, user)
-		}
-		if err == nil {
-			err = tx.RemoveSignIns(name)
 		}
 		if err == nil {
 			link, err = addLink(tx, by, user, invitationLife)
@@ -165,4 +163,16 @@ func (d *Directory) ResetFactors(ctx context.Context, by approval.Caller, name s
 		return err
 	})
 	return link, err
+}
+
+// reset records that a person has lost a device, and ends the passkeys and sign-ins that it may hold.
+func reset(tx *store.Tx, by approval.Caller, name string) error {
+	passkeys, err := tx.Passkeys(name)
+	for i := 0; err == nil && i < len(passkeys); i++ {
+		err = dropPasskey(tx, by, passkeys[i])
+	}
+	if err != nil {
+		return err
+	}
+	return signOutEverywhere(tx, name)
 }

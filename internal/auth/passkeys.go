@@ -190,7 +190,7 @@ func (d *Directory) SignInWithPasskey(ctx context.Context, r *approval.PasskeyRe
 			err = keys.spendDated(tx, &user, r, signInPurpose)
 		}
 		if err == nil {
-			cookie, err = startSignIn(tx, &user, device)
+			cookie, err = startSignIn(tx, &user, device, key.PublicKey)
 		}
 		return err
 	})
@@ -237,7 +237,9 @@ func checkRoom(tx *store.Tx, key store.Passkey) error {
 	return err
 }
 
-// RemovePasskey deletes one of the caller's passkeys. What it signed stays valid.
+// RemovePasskey deletes one of the caller's passkeys, and ends the sign-ins that
+// it made in other browsers. What it signed still verifies, but approves nothing
+// that has yet to run.
 func (d *Directory) RemovePasskey(ctx context.Context, by approval.Caller, id string, c Confirmation) error {
 	return d.changeFactors(ctx, by, by.Actor.Name(), func(tx *store.Tx, keys *Keyring, user *store.User) error {
 		own, err := tx.Passkeys(user.Name)
@@ -251,7 +253,12 @@ func (d *Directory) RemovePasskey(ctx context.Context, by approval.Caller, id st
 		if err := keys.confirm(tx, user, c); err != nil {
 			return err
 		}
-		return dropPasskey(tx, by, own[at])
+		if err := dropPasskey(tx, by, own[at]); err != nil {
+			return err
+		}
+		return endIssued(tx, store.SignInCookie, func(cookie issued) bool {
+			return cookie.User == user.Name && cookie.publicKey == own[at].PublicKey && cookie.Hash != by.Credential
+		})
 	})
 }
 

@@ -43,7 +43,7 @@ type reading struct {
 type Credential struct {
 	Caller approval.Caller
 	// Valid ends, with a refusal as its cause, once the token is removed,
-	// replaced or expired.
+	// replaced or expired, or its user's role or topics change.
 	Valid context.Context
 
 	end       context.CancelCauseFunc
@@ -127,8 +127,12 @@ func (r *Roster) read(at time.Time) error {
 	}
 	r.reading.Store(&now)
 	for hash, credential := range before.tokens {
-		if now.tokens[hash] != credential {
-			credential.end(approval.Refuse(approval.Unauthenticated, "the token of %s was removed or replaced; ask an administrator for a new one", credential.Caller.Actor))
+		switch actor := credential.Caller.Actor; now.tokens[hash] {
+		case credential:
+		case nil:
+			credential.end(approval.Refuse(approval.Unauthenticated, "the token of %s was removed or replaced; ask an administrator for a new one", actor))
+		default:
+			credential.end(approval.Refuse(approval.Unavailable, "the role or topics of %s have changed; send the request again", actor))
 		}
 	}
 	return nil
@@ -141,7 +145,7 @@ func credentials(users []store.User, earlier map[string]*Credential) map[string]
 		if user.TokenHash == "" {
 			continue
 		}
-		caller := approval.Identified(user.Name, user.Role, user.Topics)
+		caller := callerOf(&user, user.TokenHash)
 		credential := earlier[user.TokenHash]
 		if credential == nil || !reflect.DeepEqual(credential.Caller, caller) {
 			credential = &Credential{Caller: caller, expiresAt: user.TokenExpiresAt}

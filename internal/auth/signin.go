@@ -42,7 +42,7 @@ func hashSignIn(secret string) string { return payload.Digest("countersign/sign-
 
 func signInOf(stored store.SignIn, user *store.User) SignIn {
 	return SignIn{
-		ID: stored.Hash, Caller: approval.Identified(user.Name, user.Role, user.Topics),
+		ID: stored.Hash, Caller: callerOf(user, stored.Hash),
 		Device: stored.Device, CreatedAt: stored.CreatedAt, ExpiresAt: stored.ExpiresAt,
 	}
 }
@@ -54,27 +54,40 @@ func requireSelfOrManager(by approval.Caller, name string) error {
 	return by.Require(approval.MayManage)
 }
 
-// addSignIn stores a new link or cookie of a person, with its event, and returns its secret.
-func addSignIn(tx *store.Tx, by approval.Caller, user *store.User, signIn store.SignIn, life time.Duration) (string, error) {
+func requirePerson(user *store.User) error {
 	if user.Role == approval.RoleAgent {
-		return "", approval.Refuse(approval.Forbidden, "%s is an agent, and only people sign in to the inbox; name a reviewer", user.Name)
+		return approval.Refuse(approval.Forbidden, "%s is an agent, and only people sign in to the inbox; name a reviewer", user.Name)
 	}
-	secret := rand.Text()
-	signIn.Hash, signIn.User, signIn.CreatedAt, signIn.ExpiresAt = hashSignIn(secret), user.Name, tx.Now(), tx.Now().Add(life)
-	if err := tx.AddSignIn(signIn); err != nil {
-		return "", err
-	}
-	event := approval.EventSignedIn
-	if signIn.Kind == store.SignInLink {
-		event = approval.EventLinkIssued
-	}
-	return secret, audit(tx, by, event, approval.Change{Name: user.Name})
+	return nil
 }
 
-// startSignIn returns a new cookie for a user who has just proved who they are.
-func startSignIn(tx *store.Tx, user *store.User, device string) (string, error) {
+func eventOfKind(kind store.SignInKind) approval.EventType {
+	if kind == store.SignInLink {
+		return approval.EventLinkIssued
+	}
+	return approval.EventSignedIn
+}
+
+// addSignIn stores a new link or cookie of a person, with its event, and returns its secret.
+func addSignIn(tx *store.Tx, by approval.Caller, user *store.User, signIn issued, life time.Duration) (string, error) {
+	if err := requirePerson(user); err != nil {
+		return "", err
+	}
+	secret := rand.Text()
+	signIn.Hash, signIn.User = hashSignIn(secret), user.Name
+	signIn.CreatedAt, signIn.ExpiresAt = tx.Now(), tx.Now().Add(life)
+	if err := tx.AddSignIn(signIn.SignIn); err != nil {
+		return "", err
+	}
+	return secret, audit(tx, by, eventOfKind(signIn.Kind), approval.Change{Name: user.Name, Value: signIn.publicKey})
+}
+
+// startSignIn returns a new cookie for a user who has just proved who they are:
+// by the passkey with this public key or, if that is empty, by a link.
+func startSignIn(tx *store.Tx, user *store.User, device, publicKey string) (string, error) {
 	by := approval.Identified(user.Name, user.Role, user.Topics)
-	return addSignIn(tx, by, user, store.SignIn{Kind: store.SignInCookie, Device: device}, SignInLife)
+	cookie := issued{SignIn: store.SignIn{Kind: store.SignInCookie, Device: device}, publicKey: publicKey}
+	return addSignIn(tx, by, user, cookie, SignInLife)
 }
 
 // holderOf returns a live link or cookie with its user.
@@ -112,7 +125,7 @@ func addLink(tx *store.Tx, by approval.Caller, user *store.User, life time.Durat
 	if err != nil {
 		return Link{}, err
 	}
-	secret, err := addSignIn(tx, by, user, store.SignIn{Kind: store.SignInLink}, life)
+	secret, err := addSignIn(tx, by, user, issued{SignIn: store.SignIn{Kind: store.SignInLink}}, life)
 	if err != nil {
 		return Link{}, err
 	}
@@ -195,7 +208,7 @@ func (d *Directory) SpendLink(ctx context.Context, secret, device string) (cooki
 			err = tx.RemoveSignIn(link.Hash)
 		}
 		if err == nil {
-			cookie, err = startSignIn(tx, &user, device)
+			cookie, err = startSignIn(tx, &user, device, "")
 		}
 		return err
 	})
@@ -234,7 +247,8 @@ func (d *Directory) SignIns(ctx context.Context, by approval.Caller, name string
 	return signIns, err
 }
 
-// SignOut ends one of a person's sign-ins. One that has already ended is no error.
+// SignOut ends one of a person's sign-ins, and the unused links with which they
+// could have renewed it from there. One that has already ended is no error.
 func (d *Directory) SignOut(ctx context.Context, by approval.Caller, name, id string) error {
 	if err := requireSelfOrManager(by, name); err != nil {
 		return err
@@ -244,7 +258,8 @@ func (d *Directory) SignOut(ctx context.Context, by approval.Caller, name, id st
 		if !found || signIn.User != name {
 			return err
 		}
-		if err := tx.RemoveSignIn(id); err != nil {
+		isOwn := func(link issued) bool { return link.User == name && link.by == approval.User(name) }
+		if err := cmp.Or(tx.RemoveSignIn(id), endIssued(tx, store.SignInLink, isOwn)); err != nil {
 			return err
 		}
 		return audit(tx, by, approval.EventSignedOut, approval.Change{Name: name})

@@ -109,15 +109,23 @@ type Enrolment struct {
 	// First is a code of the new secret, which shows that the authenticator has it.
 	First approval.OneTimeCode
 	Confirmation
+	// Recover is for an authenticator that is lost. It takes no current code, and
+	// resets the user. Only a person who holds the store and the master key may set it.
+	Recover bool
 }
 
 // EnrolTOTP stores a user's secret, encrypted. People may enrol themselves; an
 // administrator may enrol anyone who can decide. The built-in reviewer's secret
-// is replaced only with a current code of its own, whoever asks.
+// is replaced only with a current code of its own, or by [Enrolment.Recover].
 func (d *Directory) EnrolTOTP(ctx context.Context, by approval.Caller, e Enrolment) error {
 	secret, err := parseSecret("the secret", e.Secret)
 	if err != nil {
 		return err
+	}
+	if e.Recover {
+		if err := MayRecover(by); err != nil {
+			return err
+		}
 	}
 	return d.changeFactors(ctx, by, e.Name, func(tx *store.Tx, keys *Keyring, user *store.User) error {
 		if !user.Role.Has(approval.MayDecide) {
@@ -127,6 +135,8 @@ func (d *Directory) EnrolTOTP(ctx context.Context, by approval.Caller, e Enrolme
 		switch {
 		case !right:
 			err = approval.Refuse(approval.ProofRequired, "that code does not belong to the new secret; check the authenticator's clock and try again")
+		case e.Recover:
+			err = reset(tx, by, user.Name)
 		case user.Name == approval.AdminName && user.TOTPSecret != "":
 			err = keys.requireCurrentCode(tx, user, e.Current)
 		default:
@@ -140,9 +150,18 @@ func (d *Directory) EnrolTOTP(ctx context.Context, by approval.Caller, e Enrolme
 	})
 }
 
+// MayRecover refuses anyone but a person at a terminal beside the store. A token
+// must not get past a code, and neither may an agent that just runs the command.
+func MayRecover(by approval.Caller) error {
+	if by.Authenticated || !by.Proof.Meets(approval.ProofReviewer) {
+		return approval.Refuse(approval.ProofRequired, "recovery takes a person at their own terminal, on the machine that has the store and the master key")
+	}
+	return nil
+}
+
 func (k *Keyring) requireCurrentCode(tx *store.Tx, user *store.User, code approval.OneTimeCode) error {
 	if code == "" {
-		return approval.Refuse(approval.ProofRequired, "this change takes a current code of %s", user.Name)
+		return approval.Refuse(approval.ProofRequired, "this change takes a current code of %s; if the authenticator is lost, run countersign user totp --recover beside the store", user.Name)
 	}
 	return k.SpendCode(tx, user, code)
 }

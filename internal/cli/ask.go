@@ -12,14 +12,15 @@ import (
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
-// scriptAgent is the requester of what `ask` queues on a local store.
-const scriptAgent = "script"
+// scriptCaller is who runs `ask` and `report` on a local store.
+func scriptCaller() approval.Caller { return approval.LocalAgent("script", approval.AllTopics()) }
 
 type askOptions struct {
 	request           approval.Request
 	content, metadata string
 	priority          float64
 	expires, wait     spanFlag
+	claim             bool
 	asJSON            *bool
 }
 
@@ -31,10 +32,14 @@ func (a *app) askCommand() *cobra.Command {
 
 With --wait, the exit status is 0 if it was approved or modified, 3 if it was
 rejected, cancelled or expired, and 4 if it is still pending. A reviewer may edit
-the content: act on the content that --json prints, not on what you sent.`,
+the content: act on the content that --json prints, not on what you sent.
+
+Add --claim before you act. The status is then 0 only for the one run that spent
+the approval, after which nobody can cancel it. Say how it went with report.`,
 		Example: `  verdict=$(countersign ask --topic project/api --kind deploy --title "Deploy 1.4" \
-    --content '{"version":"1.4"}' --wait 30m --json) &&
-    ./deploy.sh "$(printf %s "$verdict" | jq -r .item.content.version)"`,
+    --content '{"version":"1.4"}' --wait 30m --claim --json) &&
+    ./deploy.sh "$(printf %s "$verdict" | jq -r .item.content.version)" &&
+    countersign report "$(printf %s "$verdict" | jq -r .item.id)" succeeded`,
 		Args: cobra.NoArgs,
 	}
 	o := askOptions{asJSON: addJSONFlag(command)}
@@ -49,7 +54,10 @@ the content: act on the content that --json prints, not on what you sent.`,
 	flags.Var(&o.expires, "expires", "time to decide, such as 2h (default: no limit)")
 	flags.StringVar(&o.request.IdempotencyKey, "idempotency-key", "", "the same `key` and request give the same item")
 	flags.Var(&o.wait, "wait", "wait this long for the verdict, such as 10m")
+	flags.BoolVar(&o.claim, "claim", false, "spend the approval, so that only one run acts on it")
 	command.RunE = func(*cobra.Command, []string) error {
+		// Status 0 must mean that the claim was made, so without --wait it waits for no time.
+		o.wait.given = o.wait.given || o.claim
 		if flags.Changed("priority") {
 			o.request.Priority = &o.priority
 		}
@@ -71,7 +79,7 @@ func (a *app) runAsk(ctx context.Context, o *askOptions) (err error) {
 	if o.expires.given {
 		o.request.ExpiresInSeconds = new(o.expires.value.Seconds())
 	}
-	return a.withQueue(ctx, approval.LocalAgent(scriptAgent, approval.AllTopics()), func(q approval.Queue) error {
+	return a.withQueue(ctx, scriptCaller(), func(q approval.Queue) error {
 		answer, err := q.Enqueue(ctx, o.request)
 		switch {
 		case err != nil:
@@ -96,6 +104,12 @@ func (a *app) awaitVerdict(ctx context.Context, q approval.Queue, ref approval.R
 		notices.Say(terminal.Plain, "Stopped waiting. %s stays in the queue.", ref.ID)
 		return err
 	}
+	var refusal error
+	if o.claim && waited.Item.Status.IsYes() {
+		if waited.Item, refusal, err = claim(ctx, q, ref); err != nil {
+			return err
+		}
+	}
 	if *o.asJSON {
 		if err := printJSON(a.stdout, waited); err != nil {
 			return err
@@ -108,11 +122,62 @@ func (a *app) awaitVerdict(ctx context.Context, q approval.Queue, ref approval.R
 	}
 	notices.Say(terminal.Plain, "%s was %s.", item.ID, verdictOf(item))
 	notices.Note(item.ReviewerNote)
-	if !item.Status.IsYes() {
+	switch {
+	case !item.Status.IsYes():
 		return exitDeclined
-	}
-	if item.WasModified && !*o.asJSON {
+	case refusal != nil:
+		notices.Say(terminal.Red, "%s", approval.AsRefusal(refusal).Message)
+		return exitDeclined
+	case item.Outcome == approval.Stale:
+		notices.Say(terminal.Red, "That approval no longer holds, since %s. Do not act on it.", item.StaleReason())
+		return exitDeclined
+	case item.WasModified && !*o.asJSON:
 		notices.Say(terminal.Yellow, "Act on the edited content: countersign show %s --json", item.ID)
 	}
+	if o.claim {
+		notices.Say(terminal.Faint, "It is claimed. Within an hour, run: countersign report %s succeeded|failed", item.ID)
+	}
 	return nil
+}
+
+// claim returns the item as it stands after a claim, and why the approval could not be spent if it could not.
+func claim(ctx context.Context, q approval.Queue, ref approval.Ref) (item approval.Item, refusal, err error) {
+	answer, err := q.Claim(ctx, ref)
+	if approval.CodeOf(err) != approval.Conflict {
+		return answer.Item, nil, err
+	}
+	refusal = err
+	record, err := q.Get(ctx, ref)
+	return record.Item, refusal, err
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var report approval.Report
+	command := &cobra.Command{
+		Use:   "report ID succeeded|failed",
+		Short: "Say how work ended that ask --claim took up",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return errors.New("report takes an id, then succeeded or failed")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	asJSON := addJSONFlag(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		report.ID, report.Outcome = approval.ID(args[0]), approval.Outcome(args[1])
+		return a.withQueue(command.Context(), scriptCaller(), func(q approval.Queue) error {
+			answer, err := q.Report(command.Context(), report)
+			switch {
+			case err != nil:
+				return err
+			case *asJSON:
+				return printJSON(a.stdout, answer)
+			}
+			terminal.For(a.stdout).Say(terminal.Plain, "The outcome of %s is %s.", answer.Item.ID, answer.Item.Outcome)
+			return nil
+		})
+	}
+	return command
 }

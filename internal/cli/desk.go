@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
@@ -28,9 +27,9 @@ func (d *desk) screen() terminal.Output {
 	return terminal.For(d.stderr)
 }
 
-// agree approves the content as it is or, given a patch, as edited. At a
+// agree approves the content as edited or, if the edit is empty, as it is. At a
 // console it asks for a one-time code where one is needed, until the person gives up.
-func (d *desk) agree(ctx context.Context, item *approval.Item, verdict approval.Verdict, patch payload.Object) (approval.Answer, error) {
+func (d *desk) agree(ctx context.Context, item *approval.Item, verdict approval.Verdict, edit approval.Edit) (approval.Answer, error) {
 	mayAsk := d.console != nil && verdict.Code == "" && item.Bar.Proof != approval.ProofPasskey
 	// A reviewer's name counts only with their code.
 	needsCode := item.Status == approval.Pending && (item.Bar.Proof == approval.ProofTOTP || verdict.Reviewer != "")
@@ -41,7 +40,7 @@ func (d *desk) agree(ctx context.Context, item *approval.Item, verdict approval.
 				return approval.Answer{}, cmp.Or(err, terminal.ErrBack)
 			}
 		}
-		answer, err := d.sendYes(ctx, verdict, patch)
+		answer, err := d.sendYes(ctx, verdict, edit)
 		if approval.CodeOf(err) == approval.InvalidArgument && item.Approvals > 1 && verdict.Digest == "" {
 			err = fmt.Errorf("%w (`countersign show %s` prints the digest; give it with --digest)", err, item.ID)
 		}
@@ -53,11 +52,12 @@ func (d *desk) agree(ctx context.Context, item *approval.Item, verdict approval.
 	}
 }
 
-func (d *desk) sendYes(ctx context.Context, verdict approval.Verdict, patch payload.Object) (approval.Answer, error) {
-	if patch == "" {
+func (d *desk) sendYes(ctx context.Context, verdict approval.Verdict, edit approval.Edit) (approval.Answer, error) {
+	if edit.Empty() {
 		return d.queue.Approve(ctx, verdict)
 	}
-	return d.queue.Modify(ctx, approval.Edit{Verdict: verdict, Patch: patch})
+	edit.Verdict = verdict
+	return d.queue.Modify(ctx, edit)
 }
 
 // withProofHint adds to a refusal for lack of proof what this command line can do about it.
@@ -80,6 +80,8 @@ func verdictOf(item *approval.Item) string {
 		return "denied by policy"
 	case item.Status == approval.Expired:
 		return "not decided in time, and expired"
+	case item.Status == approval.Cancelled && item.DecidedBy == "":
+		return "cancelled, since its requester lost access"
 	case item.Status == approval.Modified:
 		return fmt.Sprintf("modified and approved by %s", item.DecidedBy)
 	}
@@ -104,5 +106,8 @@ func sayAnswer(out terminal.Output, answer approval.Answer) {
 		out.Say(terminal.Green, "%s %s (proof %s).", item.ID, verdictOf(item), item.Proof)
 	default:
 		out.Say(terminal.Red, "%s %s.", item.ID, verdictOf(item))
+	}
+	if item.Told() {
+		out.Say(terminal.Yellow, "%s", terminal.ToldWarning(item, now))
 	}
 }

@@ -12,19 +12,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
-
-// patchBetween returns the patch that gives edited, or "" if nothing differs.
-func patchBetween(content, edited payload.Object) payload.Object {
-	if patch, _ := content.Changes(edited); patch != payload.Empty {
-		return patch
-	}
-	return ""
-}
 
 // saveDraft writes text to a new file that only its owner can read.
 func saveDraft(id approval.ID, extension, text string) (path string, err error) {
@@ -37,13 +30,18 @@ func saveDraft(id approval.ID, extension, text string) (path string, err error) 
 }
 
 // keepEdit saves an edit that was not applied, and says how to use it.
-func (d *desk) keepEdit(item *approval.Item, patch payload.Object) {
-	path, err := saveDraft(item.ID, ".json", terminal.Editable(patch))
+func (d *desk) keepEdit(item *approval.Item, edit approval.Edit) {
+	var removals strings.Builder
+	for _, key := range edit.Remove {
+		quoted, _ := syntax.Quote(key, syntax.LangBash) // fails only for a NUL, which no argument can hold
+		removals.WriteString(" --remove " + quoted)
+	}
+	path, err := saveDraft(item.ID, ".json", terminal.Editable(edit.Patch))
 	if err != nil {
-		d.screen().Say(terminal.Red, "%v. Your edit was: %s", err, patch)
+		d.screen().Say(terminal.Red, "%v. Your edit was: %s%s", err, edit.Patch, &removals)
 		return
 	}
-	d.screen().Say(terminal.Plain, "Your edit was not applied. It is saved for: countersign modify %s --patch @%s", item.ID, path)
+	d.screen().Say(terminal.Plain, "Your edit was not applied. It is saved for: countersign modify %s%s --patch @%s", item.ID, &removals, path)
 }
 
 // inEditor lets the person edit text until accept takes it. If they give up,
@@ -85,9 +83,6 @@ func (d *desk) editContent(ctx context.Context, item *approval.Item, draft paylo
 	err = d.inEditor(ctx, item.ID, ".json", terminal.Editable(draft), func(saved string) (err error) {
 		if edited, err = payload.Parse(saved); err != nil {
 			return fmt.Errorf("the edited content %w", err)
-		}
-		if _, removed := item.Content.Changes(edited); len(removed) > 0 {
-			return fmt.Errorf("an edit cannot remove %q; put it back, with the value null to empty it", removed[0])
 		}
 		return nil
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,7 @@ func (r *verdictRun) grant(ctx context.Context, g *grantFlags) error {
 		return err
 	}
 	terms := fmt.Sprintf("%s, %s, for %s", terminal.Count(g.uses, "later call"), describeReach(request.Reach), terminal.Span(g.lifetime.value))
-	if err := r.confirm(ctx, r.item.Status == approval.Pending, "", "Approve %s and "+strings.ReplaceAll(terms, "%", "%%")+"?"); err != nil {
+	if err := r.confirm(ctx, r.item.Status == approval.Pending, "Approve %s and "+strings.ReplaceAll(terms, "%", "%%")+"?"); err != nil {
 		return err
 	}
 	request.Verdict = r.verdict
@@ -61,7 +62,28 @@ func (r *verdictRun) grant(ctx context.Context, g *grantFlags) error {
 		return err
 	}
 	terminal.For(r.stdout).Say(terminal.Green, "It also covers %s. To end that: countersign grant revoke %s", terms, r.item.ID)
+	for _, id := range granted.Covered {
+		terminal.For(r.stdout).Say(terminal.Green, "It approved %s, which was waiting.", id)
+	}
 	return nil
+}
+
+// sayOfGrant says, after cancel, what has become of a grant that came with the call or approved it.
+func (r *verdictRun) sayOfGrant(ctx context.Context, cancelled approval.Answer) {
+	id := r.item.Grant
+	if slices.ContainsFunc(r.events, func(event approval.Event) bool { return event.Type == approval.EventGranted }) {
+		id = r.item.ID
+	}
+	if id == "" {
+		return
+	}
+	live, err := r.queue.Grants(ctx, approval.GrantsQuery{Topic: r.item.Topic})
+	switch {
+	case err != nil || slices.ContainsFunc(live.Grants, func(grant approval.Grant) bool { return grant.ID == id }):
+		r.screen().Say(terminal.Yellow, "This did not end the grant %s. To end it: countersign grant revoke %[1]s", id)
+	case id == r.item.ID && !cancelled.AlreadySettled:
+		r.screen().Say(terminal.Plain, "The grant that came with it has ended too.")
+	}
 }
 
 func describeReach(reach approval.Reach) string {
@@ -128,8 +150,33 @@ func (a *app) grantRevokeCommand() *cobra.Command {
 				return printJSON(a.stdout, revoked)
 			}
 			terminal.For(a.stdout).Say(terminal.Plain, "The grant %s is revoked, after %s.", revoked.Grant.ID, terminal.Count(revoked.Grant.Used, "use"))
-			return nil
+			return a.offerToCancel(command.Context(), q, &revoked.Item)
 		})
 	}
 	return command
+}
+
+// offerToCancel says so if the call that a revoked grant came with can still run. At a terminal it asks whether to cancel it.
+func (a *app) offerToCancel(ctx context.Context, q approval.Queue, call *approval.Item) error {
+	if !call.Unclaimed() {
+		return nil
+	}
+	out := terminal.For(a.stdout)
+	out.Say(terminal.Yellow, "The call that it came with is still approved, and has not run: %s", call.Summary(callSummaryLength))
+	out.Say(terminal.Plain, "To stop that too: countersign cancel %s", call.ID)
+	if !terminal.PersonAt(a.stdin) || !terminal.Is(a.stdout) {
+		return nil
+	}
+	console, err := terminal.NewConsole(a.stdin, a.stdout)
+	if err != nil {
+		return err
+	}
+	if yes, err := console.Confirm(ctx, "Cancel it now?"); !yes {
+		return err
+	}
+	answer, err := q.Cancel(ctx, approval.Cancellation{Ref: call.Ref()})
+	if err == nil {
+		sayAnswer(out, answer)
+	}
+	return err
 }

@@ -39,7 +39,7 @@ func (a *app) pendingCommand() *cobra.Command {
 			printPending(terminal.For(a.stdout), list.Items, counts)
 			state, err := q.Paused(ctx)
 			if state.Paused {
-				terminal.For(a.stdout).Say(terminal.Yellow, pausedNotice)
+				terminal.For(a.stdout).Say(terminal.Yellow, "%s", pauseNotice(state))
 			}
 			return err
 		})
@@ -122,15 +122,22 @@ func dueTime(item *approval.Item) time.Time {
 	return time.Time{}
 }
 
-// listTitle tells gated calls apart by their arguments, since their titles name only the tool.
+// listTitle gives the content where the title would not do: a gated call's names
+// only the tool, and an edited item's describes what was asked and not what will run.
 func listTitle(item *approval.Item) string {
-	if item.Call != nil {
+	switch {
+	case item.Call != nil:
 		return item.Summary(callSummaryLength)
+	case item.WasModified && !item.Erased():
+		return fmt.Sprintf("%s, edited (%s)", item.Kind, item.Summary(callSummaryLength))
 	}
 	return item.Title
 }
 
 func listState(item *approval.Item, now time.Time) string {
+	if item.Unclaimed() && item.Told() {
+		return string(item.Status) + ", unclaimed, may have run"
+	}
 	if item.Unclaimed() {
 		return string(item.Status) + ", unclaimed"
 	}
@@ -147,7 +154,7 @@ func (a *app) historyCommand() *cobra.Command {
 	flags.StringSliceVar(&statuses, "status", nil, "only these `statuses`: pending, approved, modified, rejected, expired, cancelled")
 	flags.StringVar(&query.Since, "since", "", "only items queued at or after this `date` or time (UTC unless it has an offset)")
 	flags.StringVar(&query.Until, "until", "", "only items queued at or before this `date` or time")
-	flags.BoolVar(&query.Unclaimed, "unclaimed", false, "only approved work that nobody has picked up")
+	flags.BoolVar(&query.Unclaimed, "unclaimed", false, "only approved work that nobody has claimed")
 	flags.StringVar(&query.Kind, "kind", "", "only this `kind`")
 	flags.StringVar(&query.Search, "search", "", "only titles that contain this `text`")
 	flags.IntVar(&query.Limit, "limit", approval.DefaultHistoryLimit, "the most items to list, up to 500")

@@ -120,9 +120,8 @@ func (r *reviewRun) next(ctx context.Context) (*approval.Item, error) {
 }
 
 func (r *reviewRun) needsMe(item approval.Item) bool {
-	return !r.passed[item.Digest] && !slices.ContainsFunc(item.Votes, func(vote approval.Vote) bool {
-		return vote.By.Person() == r.person && item.Counts(vote)
-	})
+	vote, voted := item.VoteOf(approval.User(r.person))
+	return !r.passed[item.Digest] && (!voted || !item.Counts(vote))
 }
 
 func (r *reviewRun) sayDone(ctx context.Context) error {
@@ -181,8 +180,8 @@ func (r *reviewRun) consider(ctx context.Context, item *approval.Item) error {
 	}
 	c := consideration{reviewRun: r, item: item, draft: item.Content}
 	defer func() {
-		if patch := c.patch(); patch != "" {
-			r.keepEdit(item, patch)
+		if edit := c.edit(); !edit.Empty() {
+			r.keepEdit(item, edit)
 		}
 	}()
 	for !c.done {
@@ -216,11 +215,12 @@ type consideration struct {
 	done  bool
 }
 
-func (c *consideration) patch() payload.Object { return patchBetween(c.item.Content, c.draft) }
+func (c *consideration) edit() approval.Edit { return approval.EditBetween(c.item.Content, c.draft) }
 
 func (c *consideration) step(ctx context.Context) error {
 	approve := "[a]pprove"
-	if c.patch() != "" {
+	edit := c.edit()
+	if !edit.Empty() {
 		approve += " as edited"
 	}
 	fmt.Fprintln(c.screen())
@@ -231,7 +231,7 @@ func (c *consideration) step(ctx context.Context) error {
 	verdict := approval.Verdict{Ref: c.item.Ref(), Digest: c.item.Digest, Reviewer: c.reviewer}
 	switch key {
 	case 'a':
-		return c.conclude(c.agree(ctx, c.item, verdict, c.patch()))
+		return c.conclude(c.agree(ctx, c.item, verdict, edit))
 	case 'r':
 		note, err := c.console.Line(ctx, "Note for the agent (Esc goes back): ", "")
 		if err != nil {
@@ -254,7 +254,8 @@ func (c *consideration) revise(draft payload.Object, err error) error {
 	if err != nil {
 		return err
 	}
-	if c.draft = draft; c.patch() == "" {
+	c.draft = draft
+	if edit := c.edit(); edit.Empty() {
 		c.screen().Say(terminal.Plain, "The content is unchanged.")
 		return nil
 	}

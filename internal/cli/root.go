@@ -103,12 +103,12 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	group(groupReview, "Review:",
 		a.reviewCommand(), a.pendingCommand(), a.showCommand(), a.historyCommand(),
-		a.approveCommand(), a.rejectCommand(), a.modifyCommand(), a.cancelCommand(), a.settleCommand(),
+		a.approveCommand(), a.rejectCommand(), a.modifyCommand(), a.withdrawVoteCommand(), a.cancelCommand(), a.settleCommand(),
 		a.grantCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.loginCommand(), a.demoCommand(),
 	)
 
-	group(groupAgents, "Connect agents:", a.askCommand(), a.hookCommand(), a.setupCommand(), a.doctorCommand(), a.mcpCommand(), a.proxyCommand())
+	group(groupAgents, "Connect agents:", a.askCommand(), a.reportCommand(), a.hookCommand(), a.setupCommand(), a.doctorCommand(), a.mcpCommand(), a.proxyCommand())
 
 	group(groupAdmin, "Administer:", a.policyCommand(), a.serveCommand(), a.notifyCommand(), a.userCommand(),
 		a.auditCommand(), a.eraseCommand(), a.backupCommand(), a.migrateCommand(),

@@ -28,6 +28,7 @@ type totpRun struct {
 	lines   *bufio.Scanner
 
 	secretFile string
+	recover    bool
 	current    approval.OneTimeCode
 	asJSON     *bool
 }
@@ -40,6 +41,7 @@ func (a *app) userTOTPCommand() *cobra.Command {
 		Short: "Enrol a reviewer's authenticator app, or require codes for every approval",
 		Long: "Show a new secret as a QR code, and store it once a first code confirms it. NAME\n" +
 			"defaults to the built-in reviewer, admin, whose secret changes only with a current code.\n" +
+			"If the authenticator is lost, use --recover at a terminal beside the store.\n" +
 			"Without a terminal, codes are read from standard input, one a line.",
 		Example: "  countersign user totp ana\n" +
 			"  oathtool --totp --base32 @secret.txt | countersign user totp ana --secret-file secret.txt\n" +
@@ -65,17 +67,22 @@ func (a *app) userTOTPCommand() *cobra.Command {
 	flags.StringVar(&r.secretFile, "secret-file", "", "enrol the base32 secret in this `file` and not a new one")
 	flags.StringVar((*string)(&r.current), "totp", "", "a current `code` of admin, where the change takes one")
 	flags.BoolVar(&require, "require", false, "enrol nobody, but set whether every approval needs a code, as REQUIRE_2FA does")
+	flags.BoolVar(&r.recover, "recover", false, "replace a lost secret with no current code, and end the user's passkeys, sign-ins, votes and grants")
 	command.MarkFlagsMutuallyExclusive("require", "secret-file")
+	command.MarkFlagsMutuallyExclusive("require", "recover")
 	r.asJSON = addJSONFlag(command)
 	return command
 }
 
 func (r *totpRun) enrol(ctx context.Context, name string) error {
 	user, err := r.reviewer(ctx, name)
+	if err == nil && r.recover {
+		err = auth.MayRecover(r.localUser())
+	}
 	if err != nil {
 		return err
 	}
-	enrolment := auth.Enrolment{Name: name}
+	enrolment := auth.Enrolment{Name: name, Recover: r.recover}
 	if enrolment.Secret, err = r.secret(name); err != nil {
 		return err
 	}
@@ -83,7 +90,7 @@ func (r *totpRun) enrol(ctx context.Context, name string) error {
 		if enrolment.First, err = r.readCode(ctx, "Code of the new secret"); err != nil {
 			return err
 		}
-		if user.HasTOTP && name == approval.AdminName {
+		if user.HasTOTP && name == approval.AdminName && !r.recover {
 			if enrolment.Current, err = r.currentCode(ctx); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ func (a *app) userCommand() *cobra.Command {
 		Use:   "user",
 		Short: "Manage named people and agents, and their tokens and codes",
 	}
-	command.AddCommand(a.userAddCommand(), a.userListCommand(), a.userRotateCommand(), a.userRemoveCommand(), a.userTOTPCommand())
+	command.AddCommand(a.userAddCommand(), a.userListCommand(), a.userUpdateCommand(), a.userRotateCommand(), a.userRemoveCommand(), a.userTOTPCommand())
 	return command
 }
 
@@ -54,13 +55,9 @@ func (a *app) userAddCommand() *cobra.Command {
 			"exports. An admin does all of that and manages users. In a glob, * also crosses /.",
 		Example: "  countersign user add billing-bot --role agent --topic 'client/*' --expires 90d\n" +
 			"  countersign user add ana --role reviewer --topic '*' --email ana@example.com",
-		// Words after --topic are further globs.
-		Args: func(command *cobra.Command, args []string) error { return takesName(command, args[:min(len(args), 1)]) },
+		Args: takesNameAndGlobs,
 	}
-	command.Flags().StringVar((*string)(&user.Role), "role", "", "the `role`: agent, reviewer, auditor or admin")
-	command.Flags().StringArrayVar(&user.Topics, "topic", nil, "`glob` of the topics that the user may see (repeatable)")
-	command.Flags().StringVar(&user.Email, "email", "", "`address` to which a person's sign-in links may be sent")
-	completeFlag(command, "role", cobra.FixedCompletions([]string{"agent", "reviewer", "auditor", "admin"}, cobra.ShellCompDirectiveNoFileComp))
+	addUserFlags(command, &user.Role, &user.Topics, &user.Email)
 	tokenFor := addExpiresFlag(command)
 	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (added addedUser, err error) {
 		if len(user.Topics) == 0 {
@@ -84,6 +81,38 @@ func (a *app) userAddCommand() *cobra.Command {
 	})
 }
 
+func addUserFlags(command *cobra.Command, role *approval.Role, topics *[]string, email *string) {
+	command.Flags().StringVar((*string)(role), "role", "", "the `role`: agent, reviewer, auditor or admin")
+	command.Flags().StringArrayVar(topics, "topic", nil, "`glob` of the topics that the user may see (repeatable)")
+	command.Flags().StringVar(email, "email", "", "`address` to which a person's sign-in links may be sent")
+	completeFlag(command, "role", cobra.FixedCompletions([]string{"agent", "reviewer", "auditor", "admin"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) userUpdateCommand() *cobra.Command {
+	var update auth.UserUpdate
+	var email string
+	command := &cobra.Command{
+		Use:   "update NAME [--role ROLE] [--topic GLOB...] [--email ADDRESS]",
+		Short: "Change a user's role, topics or email address",
+		Long: "Change a user's role, topics or email address. What you leave out stays as it is.\n\n" +
+			"--topic replaces all of the user's globs, and --email '' removes the address. Votes,\n" +
+			"grants, held calls and links that the user could no longer make end.",
+		Example: "  countersign user update ana --topic 'client/*' --topic 'project/*'",
+		Args:    takesNameAndGlobs,
+	}
+	addUserFlags(command, &update.Role, &update.Topics, &email)
+	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (auth.User, error) {
+		update.Name, update.Topics = args[0], append(update.Topics, args[1:]...)
+		if command.Flags().Changed("email") {
+			update.Email = &email
+		}
+		return accounts.UpdateUser(ctx, update)
+	}, func(user auth.User) {
+		terminal.For(a.stdout).Say(terminal.Plain, "%s is %s in %s, with %s. Its token is unchanged, and has these rights.",
+			user.Name, withArticle(user.Role), strings.Join(user.Topics, ", "), cmp.Or(user.Email, "no email address"))
+	})
+}
+
 // addedUser is a new user with, for a person, a first way into the inbox.
 type addedUser struct {
 	auth.Issued
@@ -99,11 +128,11 @@ func (a *app) userRotateCommand() *cobra.Command {
 }
 
 func (a *app) userRemoveCommand() *cobra.Command {
-	command := &cobra.Command{Use: "remove NAME", Short: "Remove a user, ending its token and sign-ins", Args: takesName}
+	command := &cobra.Command{Use: "remove NAME", Short: "Remove a user, ending its token, sign-ins, votes and grants", Args: takesName}
 	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (auth.User, error) {
 		return accounts.RemoveUser(ctx, auth.UserRef{Name: args[0]})
 	}, func(user auth.User) {
-		terminal.For(a.stdout).Say(terminal.Plain, "Removed %s. What it asked for and decided stays on record.", user.Name)
+		terminal.For(a.stdout).Say(terminal.Plain, "Removed %s. What it asked for and decided stays on record, but its votes and grants release nothing more.", user.Name)
 	})
 }
 
@@ -122,6 +151,14 @@ func (a *app) userListCommand() *cobra.Command {
 		}
 		terminal.For(a.stdout).Table([]string{"NAME", "ROLE", "TOPICS", "TOKEN", "TOTP", "EMAIL"}, rows)
 	})
+}
+
+// takesNameAndGlobs lets further globs follow --topic.
+func takesNameAndGlobs(command *cobra.Command, args []string) error {
+	if command.Flags().Changed("topic") {
+		args = args[:min(len(args), 1)]
+	}
+	return takesName(command, args)
 }
 
 func takesName(command *cobra.Command, args []string) error {

@@ -11,21 +11,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
-// verdictRun is one run of approve, reject, modify, cancel or settle.
+// verdictRun is one run of a command that decides on one item.
 type verdictRun struct {
 	desk
 	verdict approval.Verdict
 	yes     bool
 	asJSON  *bool
-	// item is the item as it stood when the command began.
-	item *approval.Item
+	// edit is empty except for modify.
+	edit approval.Edit
+	// item and events are as they stood when the command began.
+	item   *approval.Item
+	events []approval.Event
 }
 
-// verdictCommand adds what the five commands share. It calls act once the item is found.
+// verdictCommand adds what those commands share. It calls act once the item is found.
 func (a *app) verdictCommand(command *cobra.Command, act func(context.Context, *verdictRun) error) *verdictRun {
 	run := &verdictRun{desk: desk{app: a}, asJSON: addJSONFlag(command)}
 	a.addTopicFlag(command, &run.verdict.Topic, "look only in this `topic`")
@@ -44,7 +46,8 @@ func (a *app) verdictCommand(command *cobra.Command, act func(context.Context, *
 			if err != nil {
 				return err
 			}
-			run.queue, run.item, run.verdict.Ref = q, &record.Item, record.Item.Ref()
+			run.queue, run.verdict.Ref = q, record.Item.Ref()
+			run.item, run.events = &record.Item, record.Events
 			return act(command.Context(), run)
 		})
 	}
@@ -58,9 +61,9 @@ func (r *verdictRun) addProofFlags(command *cobra.Command) {
 	flags.StringVar(&r.verdict.Digest, "digest", "", "decide only if the item still has this `digest`")
 }
 
-// confirm shows the item and any patch to the person, if there is one and the
-// verdict could change something, and binds the verdict to what they saw.
-func (r *verdictRun) confirm(ctx context.Context, open bool, patch payload.Object, question string) error {
+// confirm shows the item to the person, if there is one and the verdict could
+// change something, and binds the verdict to what they saw.
+func (r *verdictRun) confirm(ctx context.Context, open bool, question string) error {
 	if r.console == nil || !open {
 		return nil
 	}
@@ -70,8 +73,8 @@ func (r *verdictRun) confirm(ctx context.Context, open bool, patch payload.Objec
 	r.verdict.Digest = r.item.Digest
 	out := r.console.Output()
 	err := out.Item(r.item, nil, time.Now())
-	if err == nil && patch != "" {
-		err = out.Changes(r.item.Content, r.item.Content.Patch(patch))
+	if err == nil && !r.edit.Empty() {
+		err = out.Changes(r.item.Content, r.edit.Applied(r.item.Content))
 	}
 	if err != nil {
 		return err
@@ -104,6 +107,15 @@ func (r *verdictRun) finish(answer approval.Answer, err error, standsAsAsked boo
 	return err
 }
 
+// finishRefusing is [verdictRun.finish] for a command that stands against the item, and may have come too late.
+func (r *verdictRun) finishRefusing(answer approval.Answer, err error) error {
+	err = r.finish(answer, err, !answer.Item.Status.IsYes() && !answer.Item.Told())
+	if answer.Item.Unclaimed() {
+		r.screen().Say(terminal.Plain, "Nobody has claimed it, so you can still withdraw it: countersign cancel %s", r.item.ID)
+	}
+	return err
+}
+
 func (a *app) approveCommand() *cobra.Command {
 	command := &cobra.Command{Use: "approve ID", Short: "Approve an item as it is"}
 	var grant grantFlags
@@ -112,10 +124,10 @@ func (a *app) approveCommand() *cobra.Command {
 		if grant.given() {
 			return r.grant(ctx, &grant)
 		}
-		if err := r.confirm(ctx, r.item.Status == approval.Pending, "", "Approve %s?"); err != nil {
+		if err := r.confirm(ctx, r.item.Status == approval.Pending, "Approve %s?"); err != nil {
 			return err
 		}
-		answer, err := r.agree(ctx, r.item, r.verdict, "")
+		answer, err := r.agree(ctx, r.item, r.verdict, approval.Edit{})
 		digest := strings.TrimSpace(r.verdict.Digest)
 		return r.finish(answer, err, answer.Item.Status.IsYes() && (digest == "" || digest == answer.Item.Digest))
 	}).addProofFlags(command)
@@ -125,93 +137,44 @@ func (a *app) approveCommand() *cobra.Command {
 func (a *app) rejectCommand() *cobra.Command {
 	command := &cobra.Command{Use: "reject ID", Short: "Reject an item; --note tells the agent why"}
 	a.verdictCommand(command, func(ctx context.Context, r *verdictRun) error {
-		if err := r.confirm(ctx, r.item.Status == approval.Pending, "", "Reject %s?"); err != nil {
+		if err := r.confirm(ctx, r.item.Status == approval.Pending, "Reject %s?"); err != nil {
 			return err
 		}
-		answer, err := r.queue.Reject(ctx, r.verdict)
-		err = r.finish(answer, err, !answer.Item.Status.IsYes())
-		if answer.Item.Unclaimed() {
-			r.screen().Say(terminal.Plain, "Nobody has picked it up, so you can still withdraw it: countersign cancel %s", r.item.ID)
-		}
-		return err
+		return r.finishRefusing(r.queue.Reject(ctx, r.verdict))
 	}).addProofFlags(command)
 	return command
 }
 
-func (a *app) modifyCommand() *cobra.Command {
-	var patch string
-	var useEditor bool
-	command := &cobra.Command{
-		Use:   "modify ID --patch JSON|--edit",
-		Short: "Edit an item's content and approve it",
-		Long: `Edit an item's content and approve it.
-
-The keys of a patch replace those of the content. A nested object is replaced
-whole, and null sets null.`,
-		Example: `  countersign modify ACT-A7B3F9 --patch '{"subject":"March invoice"}'`,
-		PreRunE: func(*cobra.Command, []string) error {
-			if useEditor == (patch != "") {
-				return errors.New("modify takes one of --patch JSON and --edit")
-			}
-			return nil
-		},
-	}
+func (a *app) withdrawVoteCommand() *cobra.Command {
+	command := &cobra.Command{Use: "withdraw-vote ID", Short: "Take back your vote on an item that waits for more people"}
 	a.verdictCommand(command, func(ctx context.Context, r *verdictRun) error {
-		if useEditor {
-			return r.modifyInEditor(ctx)
-		}
-		patch, err := a.objectArgument(ctx, "patch", patch)
-		if err != nil {
+		if err := r.confirm(ctx, r.item.Status == approval.Pending, "Withdraw your vote on %s?"); err != nil {
 			return err
 		}
-		return r.modify(ctx, patch)
+		answer, err := r.queue.WithdrawVote(ctx, r.verdict)
+		if err != nil || answer.AlreadySettled || *r.asJSON {
+			return r.finishRefusing(answer, err)
+		}
+		state := terminal.State(&answer.Item, time.Now())
+		terminal.For(r.stdout).Say(terminal.Plain, "Your vote is withdrawn. %s is still %s.", r.item.ID, state)
+		return nil
 	}).addProofFlags(command)
-	command.Flags().StringVar(&patch, "patch", "", "the fields to change: a `JSON` object, @FILE, or - for standard input")
-	command.Flags().BoolVar(&useEditor, "edit", false, "edit the content in $VISUAL or $EDITOR")
 	return command
-}
-
-func (r *verdictRun) modify(ctx context.Context, patch payload.Object) error {
-	edit := approval.Edit{Verdict: r.verdict, Patch: patch}
-	if err := edit.Check(); err != nil {
-		return err
-	}
-	if err := r.confirm(ctx, r.item.Status == approval.Pending, edit.Patch, "Approve %s with this edit?"); err != nil {
-		return err
-	}
-	answer, err := r.agree(ctx, r.item, r.verdict, edit.Patch)
-	content := answer.Item.Content
-	return r.finish(answer, err, answer.Item.Status.IsYes() && content.Patch(edit.Patch).Canonical() == content.Canonical())
-}
-
-func (r *verdictRun) modifyInEditor(ctx context.Context) error {
-	if r.item.Status != approval.Pending {
-		return r.finish(approval.Answer{Item: *r.item, AlreadySettled: true}, nil, false)
-	}
-	r.verdict.Digest = cmp.Or(r.verdict.Digest, r.item.Digest)
-	edited, err := r.editContent(ctx, r.item, r.item.Content)
-	if err != nil {
-		return err
-	}
-	patch := patchBetween(r.item.Content, edited)
-	if patch == "" {
-		return fmt.Errorf("nothing was edited, and %s is still pending; use approve to accept it as it is", r.item.ID)
-	}
-	if err = r.modify(ctx, patch); err != nil {
-		r.keepEdit(r.item, patch)
-	}
-	return err
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	command := &cobra.Command{Use: "cancel ID", Short: "Withdraw an item that is pending, or approved and not yet picked up"}
+	command := &cobra.Command{Use: "cancel ID", Short: "Withdraw an item that is pending, or approved and not yet claimed"}
 	a.verdictCommand(command, func(ctx context.Context, r *verdictRun) error {
-		if err := r.confirm(ctx, canCancel(r.item), "", "Withdraw %s?"); err != nil {
+		if err := r.confirm(ctx, canCancel(r.item), "Withdraw %s?"); err != nil {
 			return err
 		}
 		answer, err := r.queue.Cancel(ctx, approval.Cancellation{Ref: r.verdict.Ref, Note: r.verdict.Note})
 		outcome := answer.Item.Outcome
-		return r.finish(answer, err, outcome == "" || outcome == approval.Stale || outcome == approval.Lapsed)
+		nothingRan := outcome == "" || outcome == approval.Stale || outcome == approval.Lapsed
+		if err == nil {
+			defer r.sayOfGrant(ctx, answer)
+		}
+		return r.finish(answer, err, nothingRan)
 	})
 	command.Flags().String("totp", "", "a one-time `code`; not used, since cancelling needs none")
 	command.ValidArgsFunction = a.completeIDs(canCancel)
@@ -228,7 +191,7 @@ func (a *app) settleCommand() *cobra.Command {
 		if err := settlement.Check(); err != nil {
 			return err
 		}
-		if err := r.confirm(ctx, canSettle(r.item), "", "Record that %s "+string(settlement.Outcome)+"?"); err != nil {
+		if err := r.confirm(ctx, canSettle(r.item), "Record that %s "+string(settlement.Outcome)+"?"); err != nil {
 			return err
 		}
 		answer, err := r.queue.Settle(ctx, settlement)

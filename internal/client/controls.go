@@ -6,6 +6,12 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 )
 
+// WithdrawVote implements [approval.Queue].
+func (c *Client) WithdrawVote(ctx context.Context, verdict approval.Verdict) (approval.Answer, error) {
+	err := verdict.Check()
+	return exchange[approval.Answer](ctx, c, post(itemPath(verdict.ID)+"/withdraw-vote", verdict), err)
+}
+
 // Grant implements [approval.Controls].
 func (c *Client) Grant(ctx context.Context, r approval.GrantRequest) (approval.Granted, error) {
 	err := r.Check()
@@ -26,11 +32,14 @@ func (c *Client) Revoke(ctx context.Context, ref approval.Ref) (approval.Granted
 
 // Pause implements [approval.Controls].
 func (c *Client) Pause(ctx context.Context, state approval.PauseState) (approval.PauseState, error) {
-	path := "/v1/resume"
+	path, arguments := "/v1/resume", map[string]bool{}
 	if state.Paused {
 		path = "/v1/pause"
 	}
-	return exchange[approval.PauseState](ctx, c, post(path, struct{}{}), nil)
+	if state.Paused && state.Claims {
+		arguments["claims"] = true
+	}
+	return exchange[approval.PauseState](ctx, c, post(path, arguments), nil)
 }
 
 // Paused implements [approval.Controls].

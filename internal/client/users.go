@@ -18,6 +18,12 @@ func (c *Client) AddUser(ctx context.Context, user auth.NewUser) (auth.Issued, e
 	return exchange[auth.Issued](ctx, c, post("/v1/users", user), nil)
 }
 
+// UpdateUser is [auth.Accounts.UpdateUser].
+func (c *Client) UpdateUser(ctx context.Context, update auth.UserUpdate) (auth.User, error) {
+	err := update.Check()
+	return exchange[auth.User](ctx, c, post("/v1/users/"+url.PathEscape(update.Name)+"/update", update).repeated(true), err)
+}
+
 // RotateToken is [auth.Accounts.RotateToken].
 func (c *Client) RotateToken(ctx context.Context, r auth.TokenRequest) (issued auth.Issued, err error) {
 	r.Name, err = auth.ParseName(r.Name)

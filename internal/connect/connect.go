@@ -23,6 +23,7 @@ type Backend struct {
 type Accounts interface {
 	Users(ctx context.Context) (auth.UserList, error)
 	AddUser(ctx context.Context, user auth.NewUser) (auth.Issued, error)
+	UpdateUser(ctx context.Context, update auth.UserUpdate) (auth.User, error)
 	RotateToken(ctx context.Context, request auth.TokenRequest) (auth.Issued, error)
 	RemoveUser(ctx context.Context, ref auth.UserRef) (auth.User, error)
 	IssueLink(ctx context.Context, request auth.LinkRequest) (auth.Link, error)

@@ -121,8 +121,12 @@ func Changes(item *approval.Item) string {
 	if !item.WasModified {
 		return strings.TrimSpace(note)
 	}
-	patch, _ := item.OriginalContent.Changes(item.Content)
-	changed, shortened := payload.Shorten(payload.Visible(string(patch)), changesLength)
+	patch, removed := item.OriginalContent.Changes(item.Content)
+	edit := string(patch)
+	if len(removed) > 0 {
+		edit += ", and these are removed: " + approval.MustEncode(removed)
+	}
+	changed, shortened := payload.Shorten(payload.Visible(edit), changesLength)
 	if shortened {
 		changed += " [shortened]"
 	}

@@ -163,7 +163,11 @@ func (o Object) Changes(edited Object) (patch Object, removed []string) {
 
 // Without returns the object less the given top-level keys.
 func (o Object) Without(keys ...string) Object {
-	return Build(slices.DeleteFunc(o.Members(), func(m Member) bool { return slices.Contains(keys, m.Key) })...)
+	unwanted := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		unwanted[key] = true
+	}
+	return Build(slices.DeleteFunc(o.Members(), func(m Member) bool { return unwanted[m.Key] })...)
 }
 
 // Canonical is [Value.Canonical] for an object.

@@ -12,8 +12,13 @@ import (
 	"github.com/countersign/countersign/internal/store"
 )
 
-// resultKept is how long a repeat collects a result that was never delivered.
-const resultKept = 24 * time.Hour
+const (
+	// resultKept is how long a repeat collects a result that was never delivered.
+	resultKept = 24 * time.Hour
+	// secondHookWithin is how far apart the hooks that a host runs for one call may
+	// come. After it, the same call id is taken for another call.
+	secondHookWithin = 15 * time.Second
+)
 
 // Hold implements [approval.Calls].
 func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (approval.Answer, error) {
@@ -55,6 +60,9 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		if err == nil && !repeat && !denied {
 			err = checkRoom(tx, s.q.policy.Last().Limits.Pending)
 		}
+		if err == nil && !repeat && s.caller.Authenticated {
+			terms.Origin.AdminSeq, err = s.recheckCaller(tx)
+		}
 		if err == nil && !repeat {
 			terms.RunWithinSeconds, answer.Item = ruling.RunWithin.Seconds(), item
 			err = s.create(tx, &answer.Item, terms, ruling)
@@ -79,7 +87,7 @@ func findRepeat(tx *store.Tx, key, callID string, quiet time.Duration, answer *a
 	}
 	within := func(since time.Time, span time.Duration) bool { return tx.Now().Before(since.Add(span)) }
 	switch {
-	case first.Status == approval.Pending, first.Unclaimed(), first.Outcome == approval.Unknown, letThrough(first, callID):
+	case first.Status == approval.Pending, first.Unclaimed(), first.Outcome == approval.Unknown, letThrough(first, callID, tx.Now()):
 		repeat = true
 	case first.Status == approval.Rejected:
 		repeat = within(first.DecidedAt, quiet)
@@ -99,8 +107,9 @@ func findRepeat(tx *store.Tx, key, callID string, quiet time.Duration, answer *a
 
 // letThrough reports whether a hook has just released the item for this very
 // attempt, which a second hook of the same host may present again.
-func letThrough(item *approval.Item, callID string) bool {
-	return item.Call.Via == approval.ViaHook && item.Outcome == approval.Running && callID != "" && item.CallID == callID
+func letThrough(item *approval.Item, callID string, now time.Time) bool {
+	sameAttempt := callID != "" && item.CallID == callID && now.Before(item.DeliveredAt.Add(secondHookWithin))
+	return item.Call.Via == approval.ViaHook && item.Outcome == approval.Running && sameAttempt
 }
 
 func (s *Session) isGateFor(call *approval.Call) bool {
@@ -136,23 +145,26 @@ func (s *Session) Release(ctx context.Context, request approval.Release) (approv
 		if !item.Call.SameTool(&request.Call) {
 			return approval.Refuse(approval.Conflict, "%s was held for another tool, upstream or folder; take the token to the gate that gave it", item.ID)
 		}
-		if answer.Released = letThrough(item, request.CallID); answer.Released || !item.Unclaimed() {
-			return nil
-		}
-		if paused, err := isPaused(tx.Reader); paused || err != nil {
-			return cmp.Or(err, approval.Refuse(approval.Conflict,
-				"Countersign is paused, so %s does not run although it is approved; tell the user, and try again once they resume it", item.ID))
-		}
 		basis, err := item.ReadBasis()
 		if err != nil {
 			return err
 		}
+		item.Inspection = request.Inspection
+		drift := basis.Drift(request.Basis)
+		if letThrough(item, request.CallID, tx.Now()) {
+			// The call has yet to start, so whatever has happened since the first hook stops it.
+			reason, err := s.objection(tx, item, drift)
+			if reason != "" {
+				return approval.Refuse(approval.Conflict, "%s is not let through again, since %s; tell the user", item.ID, reason)
+			}
+			answer.Released = err == nil
+			return err
+		}
 		lease := approval.GateLease
-		if item.Call.Via == approval.ViaHook {
+		if item.Call.Via == approval.ViaHook && item.Unclaimed() {
 			lease, item.DeliveredAt = approval.AgentLease, tx.Now()
 		}
-		item.Inspection = request.Inspection
-		answer.Released, err = s.spend(tx, item, basis.Drift(request.Basis), request.CallID, lease)
+		answer.Released, err = s.spend(tx, item, drift, request.CallID, lease)
 		return err
 	})
 }
@@ -208,7 +220,7 @@ func (s *Session) OpenCalls(ctx context.Context, query approval.OpenCallsQuery) 
 
 // Announce implements [approval.Calls].
 func (s *Session) Announce(ctx context.Context, query approval.OpenCallsQuery) (approval.List, error) {
-	isNews := func(item *approval.Item) bool { return item.Unclaimed() && item.AnnouncedAt.IsZero() }
+	isNews := func(item *approval.Item) bool { return item.Unclaimed() && item.ToldAt.IsZero() }
 	open, err := s.OpenCalls(ctx, query)
 	if err != nil {
 		return approval.List{}, err
@@ -222,7 +234,7 @@ func (s *Session) Announce(ctx context.Context, query approval.OpenCallsQuery) (
 			if !isNews(&answer.Item) {
 				return nil
 			}
-			answer.Item.AnnouncedAt = tx.Now()
+			answer.Item.ToldAt = tx.Now()
 			news.Items = append(news.Items, answer.Item)
 			return tx.Track(&answer.Item)
 		})

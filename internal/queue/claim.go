@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -19,6 +18,9 @@ func (s *Session) Claim(ctx context.Context, ref approval.Ref) (approval.Answer,
 		if item.Call != nil {
 			return approval.Refuse(approval.Forbidden, "%s is a gated call, which only its gate runs; use execute_approved_action, or repeat the call", item.ID)
 		}
+		if _, err := s.recheckCaller(tx); err != nil {
+			return err
+		}
 		if claimed, err := s.spend(tx, item, "", "", approval.AgentLease); claimed || err != nil {
 			return err
 		}
@@ -26,35 +28,49 @@ func (s *Session) Claim(ctx context.Context, ref approval.Ref) (approval.Answer,
 	})
 }
 
-// spend is the one place where an approval is spent. If the approval no longer
-// holds, because of drift or today's policy, the item becomes stale instead.
+// spend is the one place where an approval is spent.
 func (s *Session) spend(tx *store.Tx, item *approval.Item, drift, callID string, lease time.Duration) (claimed bool, err error) {
-	if !item.Unclaimed() {
-		return false, nil
-	}
-	ruling, err := s.q.judge(tx, item.Subject())
-	if err != nil {
+	if stands, err := s.standsNow(tx, item, drift); !stands {
 		return false, err
-	}
-	withdrawn, err := grantWithdrawn(tx, item)
-	switch {
-	case err != nil:
-		return false, err
-	case withdrawn:
-		drift = "the grant that approved it has been withdrawn"
-	case ruling.Effect == approval.Deny:
-		drift = "policy now denies it (" + ruling.Reason + ")"
-	case !item.Stricter(ruling.Bar).MetBy(item.Votes):
-		drift = "policy now asks for more than its approval had"
-	}
-	if drift != "" {
-		result := payload.Build(payload.Member{Key: "reason", Value: payload.String(drift)})
-		return false, tx.Record(item, approval.Event{Type: approval.EventStale, Actor: approval.System, Result: payload.Value(result)})
 	}
 	item.LeaseUntil = tx.Now().Add(lease)
 	event := approval.Event{Type: approval.EventClaimed, Actor: s.caller.Actor}
 	err = tx.Record(item, event.With(approval.Facts{Digest: item.Digest, CallID: callID}))
 	return err == nil, err
+}
+
+// standsNow reports whether an item has an approval that may be acted on at this
+// moment. One that no longer holds becomes stale. During a pause it refuses.
+func (s *Session) standsNow(tx *store.Tx, item *approval.Item, drift string) (bool, error) {
+	if !item.Unclaimed() {
+		return false, nil
+	}
+	reason, err := s.objection(tx, item, drift)
+	if reason != "" && err == nil {
+		err = tx.Record(item, staleEvent(item, reason))
+	}
+	return reason == "" && err == nil, err
+}
+
+// objection says why an item's approval no longer holds, or returns "". Drift
+// says what has changed about a call, if anything has. During a pause it refuses.
+func (s *Session) objection(tx *store.Tx, item *approval.Item, drift string) (reason string, err error) {
+	if err := refuseIfPaused(tx.Reader, item); err != nil {
+		return "", err
+	}
+	if reason, err = approvalWithdrawn(tx.Reader, item, tx.Now()); reason != "" || err != nil {
+		return reason, err
+	}
+	ruling, err := s.q.judge(tx, item.Subject())
+	switch {
+	case err != nil:
+		return "", err
+	case ruling.Effect == approval.Deny:
+		return "policy now denies it (" + ruling.Reason + ")", nil
+	case !item.Stricter(ruling.Bar).MetBy(item.Votes):
+		return "policy now asks for more than its approval had", nil
+	}
+	return drift, nil
 }
 
 // standing says in a few words where an item stands.

@@ -11,7 +11,7 @@ import (
 
 // Backup copies a live SQLite store to a file that is empty or absent, and
 // verifies the copy. The copy is paused, because by the time that it is
-// restored its approved calls may have run.
+// restored its approved items may have been carried out.
 func (s *Session) Backup(ctx context.Context, path string, progress audit.Progress) (report audit.Report, err error) {
 	if err := s.manageAll(); err != nil {
 		return report, err
@@ -23,7 +23,7 @@ func (s *Session) Backup(ctx context.Context, path string, progress audit.Progre
 	if err != nil {
 		return report, err
 	}
-	err = backup.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error { return s.setPaused(tx, true) })
+	err = backup.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error { return s.setPause(tx, approval.PauseState{Paused: true, Claims: true}) })
 	if err == nil {
 		report, err = audit.VerifyStore(ctx, backup, s.caller.Topics, nil, progress)
 	}
@@ -32,7 +32,7 @@ func (s *Session) Backup(ctx context.Context, path string, progress audit.Progre
 
 // MigrateTo copies a SQLite store into an empty PostgreSQL one, and verifies
 // the copy. Nobody can write meanwhile, and this store is left paused so that
-// no approved call runs from both.
+// nothing approved runs from both.
 func (s *Session) MigrateTo(ctx context.Context, url string, progress audit.Progress) (audit.Report, error) {
 	if err := s.manageAll(); err != nil {
 		return audit.Report{}, err
@@ -53,7 +53,7 @@ func (s *Session) MigrateTo(ctx context.Context, url string, progress audit.Prog
 		if err := tx.CopyTo(ctx, target, func() { rows++; progress.Say(rows, 0) }); err != nil {
 			return err
 		}
-		return s.setPaused(tx, true)
+		return s.setPause(tx, approval.PauseState{Paused: true, Claims: true})
 	})
 	if err != nil {
 		return audit.Report{}, err

@@ -32,7 +32,14 @@ func (s *Session) Erase(ctx context.Context, ref approval.Ref) (approval.Answer,
 }
 
 func (s *Session) erase(tx *store.Tx, item *approval.Item) error {
-	return tx.Erase(item, approval.Event{Type: approval.EventErased, Actor: s.caller.Actor, Proof: s.caller.Proof})
+	_, granting, err := tx.Grant(item.Topic, item.ID)
+	if err == nil {
+		err = tx.Erase(item, approval.Event{Type: approval.EventErased, Actor: s.caller.Actor, Proof: s.caller.Proof})
+	}
+	if err != nil || !granting {
+		return err
+	}
+	return endUses(tx, item.ID, item.RequestedBy)
 }
 
 // EraseOlder erases every settled item that was decided more than age ago, in

@@ -17,6 +17,7 @@ func (s *Session) Grant(ctx context.Context, request approval.GrantRequest) (app
 		return approval.Granted{}, err
 	}
 	var grant *approval.Grant
+	var covered []approval.ID
 	answer, err := s.decide(ctx, request.Verdict, nil, func(b *ballot) error {
 		switch err := grants.Check(request.Reach, b.item); {
 		case err != nil:
@@ -36,84 +37,73 @@ func (s *Session) Grant(ctx context.Context, request approval.GrantRequest) (app
 		if err := b.tx.SaveGrant(*grant); err != nil {
 			return err
 		}
-		return b.tx.Record(b.item, approval.Event{
+		err := b.tx.Record(b.item, approval.Event{
 			Type: approval.EventGranted, Actor: grant.GrantedBy, Proof: b.item.Proof, Result: payload.Value(approval.MustEncode(grant)),
 		})
+		return err
 	})
 	if err != nil {
 		return approval.Granted{}, err
 	}
-	return approval.Granted{Answer: answer, Grant: grant}, nil
+	return approval.Granted{Answer: answer, Grant: grant, Covered: covered}, nil
 }
 
-// useGrant approves a pending call if a grant covers it. The topic's lock makes the count exact.
-func useGrant(tx *store.Tx, call *approval.Item, ruling approval.Ruling) error {
-	bar := call.Stricter(ruling.Bar)
-	if !bar.Grantable() {
-		return nil
+// standingGrants lists the grants in scope that stand and have time and uses left, if wanted accepts them.
+func standingGrants(r store.Reader, scope approval.Scope, now time.Time, wanted func(*approval.Grant) bool) ([]*liveGrant, error) {
+	stored, err := r.LiveGrants(scope, now)
+	if err != nil {
+		return nil, err
 	}
-	live, err := usableGrants(tx.Reader, approval.Scope{string(call.Topic)}, tx.Now())
-	if err != nil || len(live) == 0 {
-		return err
-	}
-	if paused, err := isPaused(tx.Reader); paused || err != nil {
-		return err
-	}
-	for _, grant := range live {
-		if grant.Requester != call.RequestedBy || grant.Tool != call.Call.Label() || !bar.Admits(grant.GrantedBy) {
+	var standing []*liveGrant
+	for _, grant := range stored {
+		if !wanted(&grant) {
 			continue
 		}
-		given, err := tx.Load(grant.ID)
+		given, err := r.Item(scope, approval.Ref{ID: grant.ID})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if !grants.Covers(grant.Reach, &given, call) {
-			continue
-		}
-		grant.Used++
-		if err := tx.SaveGrant(grant); err != nil {
-			return err
-		}
-		event := approval.Event{Type: approval.EventApproved, Actor: grant.GrantedBy, Proof: approval.ProofReviewer}
-		return tx.Record(call, event.With(approval.Facts{Digest: call.Digest, Grant: grant.ID}))
-	}
-	return nil
-}
-
-// grantStands reports whether a grant is unrevoked and its giver still reviews
-// the topic. A user who was added later under the same name is not its giver.
-func grantStands(r store.Reader, grant approval.Grant) (bool, error) {
-	if !grant.RevokedAt.IsZero() || !grant.GrantedBy.IsUser() {
-		return grant.RevokedAt.IsZero(), nil
-	}
-	giver, _, err := r.User(grant.GrantedBy.Name())
-	return giver.Role.Has(approval.MayDecide) && giver.Topics.Holds(grant.Topic) && !giver.CreatedAt.After(grant.GrantedAt), err
-}
-
-// usableGrants lists the grants in scope that stand and have time and uses left.
-func usableGrants(r store.Reader, scope approval.Scope, now time.Time) (usable []approval.Grant, err error) {
-	live, err := r.LiveGrants(scope, now)
-	for _, grant := range live {
-		if stands, err := grantStands(r, grant); err != nil {
+		if stands, err := grantStands(r, &grant, &given); err != nil {
 			return nil, err
 		} else if stands {
-			usable = append(usable, grant)
+			standing = append(standing, &liveGrant{Grant: &grant, given: &given})
 		}
 	}
-	return usable, err
+	return standing, nil
 }
 
-// grantWithdrawn reports whether a grant approved the call and has since been taken back.
-func grantWithdrawn(tx *store.Tx, call *approval.Item) (bool, error) {
-	if call.Grant == "" {
+func anyGrant(*approval.Grant) bool { return true }
+
+// grantStands reports whether nothing that a grant rests on has been withdrawn:
+// the grant itself, the approval that it was given with, its giver or its requester.
+func grantStands(r store.Reader, grant *approval.Grant, given *approval.Item) (bool, error) {
+	if !grant.RevokedAt.IsZero() || given.Status == approval.Cancelled {
 		return false, nil
 	}
-	grant, found, err := tx.Grant(call.Topic, call.Grant)
-	if err != nil || !found {
-		return true, err
+	reason, err := approvalWithdrawn(r, given, grant.GrantedAt)
+	return reason == "" && err == nil, err
+}
+
+// grantWithdrawn says why the grant that approved a call no longer does, or returns "".
+func grantWithdrawn(r store.Reader, call *approval.Item, now time.Time) (reason string, err error) {
+	const withdrawn = "the grant that approved it has been withdrawn"
+	grant, found, err := r.Grant(call.Topic, call.Grant)
+	switch {
+	case err != nil:
+		return "", err
+	case !found:
+		return withdrawn, nil
+	case !now.Before(grant.ExpiresAt):
+		return "the grant that approved it has ended", nil
 	}
-	stands, err := grantStands(tx.Reader, grant)
-	return !stands, err
+	given, err := r.Item(approval.Scope{string(call.Topic)}, approval.Ref{ID: grant.ID})
+	if err != nil {
+		return "", err
+	}
+	if stands, err := grantStands(r, &grant, &given); stands || err != nil {
+		return "", err
+	}
+	return withdrawn, nil
 }
 
 // Grants implements [approval.Controls].
@@ -122,7 +112,12 @@ func (s *Session) Grants(ctx context.Context, query approval.GrantsQuery) (appro
 		return approval.GrantList{}, err
 	}
 	live, err := list(ctx, s, query.Topic, func(r store.Reader, scope approval.Scope) ([]approval.Grant, error) {
-		return usableGrants(r, scope, s.q.store.Now())
+		standing, err := standingGrants(r, scope, s.q.store.Now(), anyGrant)
+		listed := make([]approval.Grant, len(standing))
+		for i, grant := range standing {
+			listed[i] = *grant.Grant
+		}
+		return listed, err
 	})
 	return approval.GrantList{Grants: live}, err
 }
@@ -143,14 +138,45 @@ func (s *Session) Revoke(ctx context.Context, ref approval.Ref) (approval.Grante
 		if answer.AlreadySettled = !grant.RevokedAt.IsZero(); answer.AlreadySettled {
 			return nil
 		}
-		grant.RevokedAt = tx.Now()
-		if err := tx.SaveGrant(grant); err != nil {
-			return err
-		}
-		return tx.Record(&answer.Item, approval.Event{Type: approval.EventRevoked, Actor: s.caller.Actor, Proof: s.caller.Proof})
+		return revoke(tx, &answer.Item, &grant, s.caller.Actor, s.caller.Proof)
 	})
 	if err != nil {
 		return approval.Granted{}, err
 	}
 	return approval.Granted{Answer: answer, Grant: &grant}, nil
+}
+
+// revoke ends the grant that was given with a call, and with it the uses that have not started.
+func revoke(tx *store.Tx, given *approval.Item, grant *approval.Grant, by approval.Actor, proof approval.Proof) error {
+	grant.RevokedAt = tx.Now()
+	if err := tx.SaveGrant(*grant); err != nil {
+		return err
+	}
+	if err := tx.Record(given, approval.Event{Type: approval.EventRevoked, Actor: by, Proof: proof}); err != nil {
+		return err
+	}
+	return endUses(tx, grant.ID, grant.Requester)
+}
+
+// endUses makes stale the unstarted calls that a grant approved before it ended.
+func endUses(tx *store.Tx, grant approval.ID, requester approval.Actor) error {
+	open, err := tx.OpenCalls(tx.Head().Topic, requester)
+	for i := 0; err == nil && i < len(open); i++ {
+		if open[i].Grant == grant {
+			err = tick(tx, &open[i])
+		}
+	}
+	return err
+}
+
+// revokeIfWithdrawn records the end of a call's grant whose giver or requester is gone.
+func revokeIfWithdrawn(tx *store.Tx, given *approval.Item) error {
+	grant, found, err := tx.Grant(given.Topic, given.ID)
+	if !found || !grant.RevokedAt.IsZero() {
+		return err
+	}
+	if stands, err := grantStands(tx.Reader, &grant, given); stands || err != nil {
+		return err
+	}
+	return revoke(tx, given, &grant, approval.System, "")
 }

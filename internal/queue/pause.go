@@ -8,9 +8,23 @@ import (
 	"github.com/countersign/countersign/internal/store"
 )
 
-func isPaused(r store.Reader) (bool, error) {
-	value, err := r.Setting(store.Paused)
-	return value == "true", err
+func pauseState(r store.Reader) (approval.PauseState, error) {
+	paused, err := r.Setting(store.Paused)
+	if paused != "true" || err != nil {
+		return approval.PauseState{}, err
+	}
+	claims, err := r.Setting(store.ClaimsPaused)
+	return approval.PauseState{Paused: true, Claims: claims == "true"}, err
+}
+
+// refuseIfPaused refuses to let an approved item be acted on during a pause that covers it.
+func refuseIfPaused(r store.Reader, item *approval.Item) error {
+	state, err := pauseState(r)
+	if state.Claims || state.Paused && item.Call != nil {
+		return approval.Refuse(approval.Conflict,
+			"Countersign is paused, so %s does not run although it is approved; tell the user, and try again once they resume it", item.ID)
+	}
+	return err
 }
 
 // Paused implements [approval.Controls].
@@ -19,7 +33,7 @@ func (s *Session) Paused(ctx context.Context) (state approval.PauseState, err er
 		return state, err
 	}
 	err = s.q.store.Read(ctx, func(r store.Reader) error {
-		state.Paused, err = isPaused(r)
+		state, err = pauseState(r)
 		return err
 	})
 	return state, err
@@ -34,19 +48,34 @@ func (s *Session) manageAll() error {
 }
 
 // Pause implements [approval.Controls].
-func (s *Session) Pause(ctx context.Context, state approval.PauseState) (approval.PauseState, error) {
+func (s *Session) Pause(ctx context.Context, wanted approval.PauseState) (state approval.PauseState, err error) {
 	if err := s.manageAll(); err != nil {
 		return approval.PauseState{}, err
 	}
-	if err := s.q.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error { return s.setPaused(tx, state.Paused) }); err != nil {
+	err = s.q.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error {
+		if err = s.setPause(tx, wanted); err == nil {
+			state, err = pauseState(tx.Reader)
+		}
+		return err
+	})
+	if err == nil && !state.Paused {
+		err = s.coverAfterPause(ctx)
+	}
+	if err != nil {
 		return approval.PauseState{}, err
 	}
 	return state, nil
 }
 
-func (s *Session) setPaused(tx *store.Tx, paused bool) error {
-	if now, err := isPaused(tx.Reader); err != nil || now == paused {
-		return err
+// setPause never loosens a pause that it does not end.
+func (s *Session) setPause(tx *store.Tx, wanted approval.PauseState) error {
+	before, err := pauseState(tx.Reader)
+	if err == nil && before.Paused != wanted.Paused {
+		err = tx.ChangeSetting(s.caller, store.Paused, strconv.FormatBool(wanted.Paused))
 	}
-	return tx.ChangeSetting(s.caller, store.Paused, strconv.FormatBool(paused))
+	claims := wanted.Paused && (wanted.Claims || before.Claims)
+	if err == nil && before.Claims != claims {
+		err = tx.ChangeSetting(s.caller, store.ClaimsPaused, strconv.FormatBool(claims))
+	}
+	return err
 }

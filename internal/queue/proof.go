@@ -27,6 +27,8 @@ type ballot struct {
 	bar approval.Bar
 	// edited is the content that an edit would leave, and empty for other verdicts.
 	edited payload.Object
+	// adminSeq is what a named person's vote will have as [approval.Vote.AdminSeq].
+	adminSeq int64
 	// assertion is set once a passkey has proved the verdict.
 	assertion *approval.Assertion
 }
@@ -98,11 +100,11 @@ func (s *Session) challenge(r store.Reader, item *approval.Item, edited payload.
 }
 
 // PasskeyPrompt asks for the caller's signature of a "yes" to the content with
-// the verdict's digest: as it stands if the patch is empty, and otherwise as
+// the verdict's digest: as it stands if the edit is empty, and otherwise as
 // edited. The answer goes in [approval.Verdict.Passkey]. It changes nothing.
 func (s *Session) PasskeyPrompt(ctx context.Context, edit approval.Edit, origin string) (prompt passkey.Prompt, err error) {
 	check := edit.Check
-	if edit.Patch == "" {
+	if edit.Empty() {
 		check = edit.Verdict.Check
 	}
 	if err := s.permit(approval.MayDecide, check()); err != nil {
@@ -117,7 +119,7 @@ func (s *Session) PasskeyPrompt(ctx context.Context, edit approval.Edit, origin 
 			return approval.Refuse(approval.Conflict, "%s has been decided or edited; look at it again", item.ID)
 		}
 		var edited payload.Object
-		if edit.Patch != "" {
+		if !edit.Empty() {
 			if edited, err = edit.Patched(item.Content); err != nil {
 				return err
 			}

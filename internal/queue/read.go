@@ -104,8 +104,14 @@ func (s *Session) Get(ctx context.Context, ref approval.Ref) (approval.Record, e
 		}
 		return err
 	}
-	err := s.q.store.Read(ctx, read)
-	if err == nil && isDue(&record.Item, s.q.store.Now()) {
+	var behind bool
+	err := s.q.store.Read(ctx, func(r store.Reader) (err error) {
+		if err = read(r); err == nil {
+			behind, err = isBehind(r, &record.Item, s.q.store.Now())
+		}
+		return err
+	})
+	if err == nil && behind {
 		_, err = s.change(ctx, record.Item.Ref(), func(tx *store.Tx, _ *approval.Answer) error { return read(tx.Reader) })
 	}
 	if err != nil {

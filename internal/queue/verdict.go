@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"slices"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -26,6 +25,12 @@ func (s *Session) Modify(ctx context.Context, edit approval.Edit) (approval.Answ
 func (s *Session) Reject(ctx context.Context, verdict approval.Verdict) (approval.Answer, error) {
 	err := verdict.Check()
 	return s.decide(ctx, verdict, err, (*ballot).reject)
+}
+
+// WithdrawVote implements [approval.Queue].
+func (s *Session) WithdrawVote(ctx context.Context, verdict approval.Verdict) (approval.Answer, error) {
+	err := verdict.Check()
+	return s.decide(ctx, verdict, err, (*ballot).withdraw)
 }
 
 // decide does what every verdict shares. It asks only for the right to ask: an
@@ -53,6 +58,9 @@ func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid 
 			return approval.Refuse(approval.Conflict, "digest is not that of %s, whose content may have changed; look at it again", b.item.ID)
 		}
 		var err error
+		if b.adminSeq, err = s.recheckCaller(tx); err != nil {
+			return err
+		}
 		if b.ruling, err = s.q.judge(tx, b.item.Subject()); err != nil {
 			return err
 		}
@@ -74,7 +82,8 @@ func (b *ballot) agree(edit *approval.Edit) error {
 		if b.edited, err = b.judgeEdit(edit); err != nil {
 			return err
 		}
-		event.Type, event.Patch, facts.Digest = approval.EventEdited, edit.Patch, b.item.DigestOf(b.edited)
+		event = event.WithEdit(edit)
+		event.Type, facts.Digest = approval.EventEdited, b.item.DigestOf(b.edited)
 		if bar = bar.Stricter(b.ruling.Bar); !bar.Equal(b.bar) {
 			facts.Rule = b.ruling.Rule
 		}
@@ -86,15 +95,17 @@ func (b *ballot) agree(edit *approval.Edit) error {
 	if err != nil {
 		return b.refused(err)
 	}
+	earlier, voted := b.item.VoteOf(vote.By)
 	switch enough := bar.MetBy(b.item.VotesWith(vote, edit != nil)); {
 	case enough && edit != nil:
 		event.Type = approval.EventModified
 	case enough:
 		event.Type = approval.EventApproved
-	case edit == nil && slices.ContainsFunc(b.item.Votes, func(earlier approval.Vote) bool {
-		return earlier.By.Person() == vote.By.Person() && bar.Counts(earlier)
-	}):
+	case edit == nil && voted && bar.Counts(earlier):
 		return nil
+	}
+	if vote.By.IsUser() {
+		facts.AdminSeq = b.adminSeq
 	}
 	event.Actor, event.Proof, facts.Bar, facts.Assertion = vote.By, vote.Proof, b.raised(bar), b.assertion
 	return b.record(event.With(facts))
@@ -110,6 +121,10 @@ func (b *ballot) record(event approval.Event) error {
 
 // judgeEdit returns the edited content, and replaces the ruling with that on it.
 func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
+	if call := b.item.Call; len(edit.Remove) > 0 && call != nil && call.Via == approval.ViaHook {
+		return "", approval.Refuse(approval.InvalidArgument,
+			"a hook holds %s, and a host may put a removed argument back; give it another value, or reject the call with a note", b.item.ID)
+	}
 	subject := b.item.Subject()
 	subject.Inspection = nil
 	var err error
@@ -124,8 +139,10 @@ func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 }
 
 func (b *ballot) mayApprove(by approval.Actor, bar approval.Bar) error {
+	// An agent keeps its name when it is given a person's role.
+	asked := by == b.item.RequestedBy || b.item.Origin.Authenticated && by.Name() == b.item.RequestedBy.Name()
 	switch {
-	case by.IsUser() && by == b.item.RequestedBy:
+	case by.IsUser() && asked:
 		return approval.Refuse(approval.Forbidden, "%s asked for %s and so cannot approve it; another reviewer must", by, b.item.ID)
 	case !bar.Admits(by):
 		return approval.Refuse(approval.Forbidden, "only %q may approve %s, each signed in or with their own code", bar.Reviewers, b.item.ID)
@@ -154,6 +171,25 @@ func (b *ballot) reject() error {
 	return b.record(event.With(approval.Facts{Digest: b.item.Digest}))
 }
 
+// withdraw takes back a vote. Like a "no", that needs no second factor.
+func (b *ballot) withdraw() error {
+	speaker, err := b.prove(b.bar.ToReject(), func(by approval.Actor) error {
+		if !by.IsUser() && b.session.caller.Authenticated {
+			return approval.Refuse(approval.Forbidden, "an agent's token has no vote to withdraw; the reviewer must do that")
+		}
+		return nil
+	})
+	if err != nil {
+		return b.refused(err)
+	}
+	vote, found := b.item.VoteOf(speaker.By)
+	if !found {
+		return approval.Refuse(approval.Conflict, "%s has no vote of %s to withdraw; see whose votes it has", b.item.ID, speaker.By)
+	}
+	event := approval.Event{Type: approval.EventVoteWithdrawn, Actor: speaker.By, Proof: speaker.Proof, Note: b.verdict.Note}
+	return b.record(event.With(approval.Facts{Voter: vote.By}))
+}
+
 // Cancel implements [approval.Queue].
 func (s *Session) Cancel(ctx context.Context, request approval.Cancellation) (approval.Answer, error) {
 	if err := s.permit(approval.MayAsk, request.Check()); err != nil {
@@ -172,7 +208,20 @@ func (s *Session) Cancel(ctx context.Context, request approval.Cancellation) (ap
 			answer.AlreadySettled = true
 			return nil
 		}
-		return tx.Record(item, approval.Event{Type: approval.EventCancelled, Actor: by, Proof: proof, Note: request.Note})
+		if item.Call != nil && (reviewer || request.InHost) {
+			if err := markTakenBack(tx, item); err != nil {
+				return err
+			}
+		}
+		event := approval.Event{Type: approval.EventCancelled, Actor: by, Proof: proof, Note: request.Note}
+		if err := tx.Record(item, noteIfTold(item, event)); err != nil {
+			return err
+		}
+		grant, given, err := tx.Grant(item.Topic, item.ID)
+		if !given || !grant.RevokedAt.IsZero() {
+			return err
+		}
+		return revoke(tx, item, &grant, by, proof)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/store"
 )
 
 const (
@@ -77,6 +78,9 @@ func (s *Session) lookAside(ctx context.Context, request *approval.WaitRequest, 
 // sleep. It fills in the request's topic.
 func (s *Session) look(ctx context.Context, request *approval.WaitRequest, end time.Time) (*approval.Waited, time.Duration, error) {
 	item, err := s.current(ctx, request.Ref)
+	if err == nil && item.Call == nil && item.Unclaimed() && s.caller.Role.Has(approval.MayAsk) {
+		item, err = s.tell(ctx, item.Ref())
+	}
 	if err != nil {
 		return nil, 0, err
 	}
@@ -89,4 +93,28 @@ func (s *Session) look(ctx context.Context, request *approval.WaitRequest, end t
 		nap = min(nap, max(due.Sub(s.q.store.Now()), minimumNap))
 	}
 	return nil, nap, nil
+}
+
+// tell returns an approved queued item to a waiter, who may act on it without a
+// claim. It takes the topic's lock, so either the waiter hears of a cancellation
+// or whoever cancels hears of the waiter.
+func (s *Session) tell(ctx context.Context, ref approval.Ref) (approval.Item, error) {
+	answer, err := s.change(ctx, ref, func(tx *store.Tx, answer *approval.Answer) error {
+		item := &answer.Item
+		if stands, err := s.standsNow(tx, item, ""); !stands || !item.ToldAt.IsZero() {
+			return err
+		}
+		item.ToldAt = tx.Now()
+		return tx.Track(item)
+	})
+	return answer.Item, err
+}
+
+// noteIfTold returns an event that ends an approval, saying so if a waiter has
+// heard of that approval. This puts into the chain what was only bookkeeping.
+func noteIfTold(item *approval.Item, event approval.Event) approval.Event {
+	if !item.Told() {
+		return event
+	}
+	return event.With(approval.Facts{ToldAt: item.ToldAt})
 }

@@ -79,6 +79,7 @@ var accessTable = []access{
 	{"POST /v1/items/{id}/approve", "approve", inTopic, "own queued", "proof_required forbidden forbidden forbidden", outOfReach},
 	{"POST /v1/items/{id}/reject", "reject", inTopic, "queued", deciders, outOfReach},
 	{"POST /v1/items/{id}/modify", "modify", inTopic + `,"patch":{"a":1}`, "queued", deciders, outOfReach},
+	{"POST /v1/items/{id}/withdraw-vote", "", inTopic, "queued", "proof_required conflict forbidden conflict", outOfReach},
 	{"POST /v1/items/{id}/cancel", "cancel_action", inTopic, "own queued", askers, outOfReach},
 	{"POST /v1/items/{id}/cancel", "cancel_action", inTopic, "queued", reviewers, outOfReach},
 	{"POST /v1/items/{id}/claim", "claim", inTopic, "queued approved", askers, outOfReach},
@@ -113,6 +114,7 @@ var accessTable = []access{
 
 	{"GET /v1/users", "", "", "user", admins, admins},
 	{"POST /v1/users", "", `"name":"new","role":"agent","topics":["` + home + `"]`, "", admins, nobody},
+	{"POST /v1/users/{name}/update", "", `"role":"auditor"`, "user", admins, "forbidden forbidden forbidden not_found"},
 	{"POST /v1/users/{name}/rotate", "", "", "user", admins, "forbidden forbidden forbidden not_found"},
 	{"POST /v1/links", "", "", "", "forbidden ok ok ok", "forbidden ok ok ok"},
 	{"POST /v1/links", "", `"name":"our-reviewer"`, "", reviewers, "forbidden forbidden forbidden not_found"},

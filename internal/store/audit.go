@@ -51,10 +51,13 @@ func (r Reader) Stray(scope approval.Scope) (topic approval.Topic, what string, 
 }
 
 // FirstDifference names the first column in which two items differ, apart from
-// their [approval.Tracking], or returns "".
+// their [approval.Tracking], or returns "". [approval.Item.ToldAt] counts only if b has it.
 func FirstDifference(a, b *approval.Item) string {
 	other := *b
 	other.Tracking = a.Tracking
+	if other.ToldAt.IsZero() {
+		other.ToldAt = a.ToldAt
+	}
 	want := itemColumns(&other).values()
 	for i, column := range itemColumns(a) {
 		if column.cell.value() != want[i] {

@@ -189,6 +189,15 @@ func (f *filter) parameter(value any) string {
 
 func (f *filter) and(term string) { f.terms = append(f.terms, term) }
 
+// oneOf confines a column to these values, of which there must be at least one.
+func oneOf[T ~string](f *filter, column string, values []T) {
+	parameters := make([]string, len(values))
+	for i, value := range values {
+		parameters[i] = f.parameter(string(value))
+	}
+	f.and(column + " IN (" + strings.Join(parameters, ", ") + ")")
+}
+
 func (f *filter) where() string { return " WHERE " + strings.Join(f.terms, " AND ") }
 
 // within starts a filter that confines the given column to a scope.

@@ -32,7 +32,7 @@ func stateColumns(i *approval.Item) columns {
 	return columns{
 		text("status", &i.Status), text("outcome", &i.Outcome), number("priority", &i.Priority),
 		moment("decided_at", &i.DecidedAt), moment("run_by", &i.RunBy), moment("erased_at", &i.ErasedAt), moment("lease_until", &i.LeaseUntil),
-		moment("delivered_at", &i.DeliveredAt), moment("announced_at", &i.AnnouncedAt),
+		moment("delivered_at", &i.DeliveredAt), moment("announced_at", &i.ToldAt),
 		text("decided_by", &i.DecidedBy), text("claimed_by", &i.ClaimedBy), text("proof", &i.Proof),
 		structure("bar", &i.Bar), structure("votes", &i.Votes), text("rule", &i.Rule), text("call_id", &i.CallID),
 		text("repeat_key", &i.Key), text("fingerprint", &i.Fingerprint), text("digest", &i.Digest),
@@ -130,11 +130,7 @@ func (r Reader) Pending(scope approval.Scope, limit int) ([]approval.Item, error
 func (r Reader) History(scope approval.Scope, query approval.HistoryQuery, period approval.Period) (approval.Page, error) {
 	f := r.sql.within("topic", scope)
 	if len(query.Statuses) > 0 {
-		statuses := make([]string, len(query.Statuses))
-		for i, status := range query.Statuses {
-			statuses[i] = f.parameter(string(status))
-		}
-		f.and("status IN (" + strings.Join(statuses, ", ") + ")")
+		oneOf(f, "status", query.Statuses)
 	}
 	if !period.Since.IsZero() {
 		f.and("created_at >= " + f.parameter(period.Since.UnixMicro()))

@@ -15,6 +15,11 @@ const (
 	InboxURL Setting = "inbox_url"
 	// Paused is "true" while no gated call is released.
 	Paused Setting = "paused"
+	// ClaimsPaused is "true" while the pause also stops queued items.
+	ClaimsPaused Setting = "claims_paused"
+	// WithdrawalsDue is the number of the last change to a user whose effects on
+	// items and grants have yet to be recorded, or empty.
+	WithdrawalsDue Setting = "withdrawals_due"
 )
 
 // Setting returns a setting's value, which is empty if it was never set.

@@ -41,6 +41,11 @@ func (r Reader) SignIns(kind SignInKind, user string, now time.Time) ([]SignIn, 
 		user, string(kind), now.UnixMicro())
 }
 
+// AllSignIns lists everyone's sign-ins of one kind that have not expired at now, oldest first.
+func (r Reader) AllSignIns(kind SignInKind, now time.Time) ([]SignIn, error) {
+	return selectAll(r.run, signInColumns, "FROM sign_ins WHERE kind = $1 AND expires_at > $2 ORDER BY created_at", string(kind), now.UnixMicro())
+}
+
 // AddSignIn stores a sign-in and drops the user's expired ones.
 func (tx *Tx) AddSignIn(signIn SignIn) error {
 	if err := tx.run.exec("DELETE FROM sign_ins WHERE user_name = $1 AND expires_at <= $2", signIn.User, tx.now.UnixMicro()); err != nil {

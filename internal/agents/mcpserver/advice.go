@@ -101,8 +101,15 @@ func nextStep(item *approval.Item) string {
 	case approval.Expired:
 		return "It expired before anyone decided. Do not act. Tell the user, and ask again if it is still wanted."
 	default:
-		return "It was withdrawn. Do not act on it."
+		return "It was withdrawn. Do not act on it." + ifTold(item)
 	}
+}
+
+func ifTold(item *approval.Item) string {
+	if !item.Told() {
+		return ""
+	}
+	return " A waiter had already been told of the approval, and may have acted on it: tell the user so."
 }
 
 func whilePending(item *approval.Item) string {
@@ -125,7 +132,7 @@ func afterYes(item *approval.Item) string {
 	case approval.Unknown:
 		return "Nobody knows whether it took effect. Do not try again. Ask the user to check and settle it."
 	case approval.Stale, approval.Lapsed:
-		return "The approval no longer holds, and nothing ran. Do not act; ask again if it is still wanted."
+		return "The approval no longer holds, and nobody claimed it. Do not act; ask again if it is still wanted." + ifTold(item)
 	}
 	switch {
 	case item.Erased():

@@ -204,9 +204,10 @@ func modifyTool() *tool {
 		name: "modify", title: "Relay an approval with changes", returns: "{item}",
 		description: "Record that the human approves a pending item with changes. This is an approval, not a way to revise your draft: " +
 			"for that, cancel the item and queue a new one." + onlyWhenTold,
-		arguments: verdictArguments("The human's remark, if they made one.", argument{name: "patch", kind: "object", required: true,
+		arguments: append(verdictArguments("The human's remark, if they made one.", argument{name: "patch", kind: "object", required: true,
 			description: "The fields that the human changed. Each top-level key replaces that key of the content, " +
 				"a nested object is replaced whole, and null sets null. At most 2 MiB."}),
+			argument{name: "remove", kind: "array", description: "The top-level keys that the human took out of the content. The patch may then be {}."}),
 		idempotent: true, offered: mayDecide, handle: forward(approval.Queue.Modify, afterChange),
 	}
 }

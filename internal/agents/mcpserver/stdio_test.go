@@ -95,7 +95,7 @@ func TestToolsAreThePublishedOnes(t *testing.T) {
 		"get_decision":       "topic, id",
 		"approve":            "topic, id, " + verdict,
 		"reject":             "topic, id, " + verdict,
-		"modify":             "topic, id, patch, " + verdict,
+		"modify":             "topic, id, patch, " + verdict + ", remove?",
 		"wait_for_decision":  "topic, id, timeout_seconds?",
 		"list_history":       "topic, status_filter?, since?, until?, unclaimed?, limit?, offset?",
 		"cancel_action":      "token, topic?",

@@ -13,7 +13,8 @@ import (
 type Trail struct {
 	topic approval.Topic
 	id    approval.ID
-	// shown is the hash of the event that gave the item its present content.
+	// shown is the hash of the event that gave the item its present content, or of a
+	// later withdrawal of a vote, whose signature could otherwise be presented again.
 	shown string
 }
 
@@ -26,7 +27,7 @@ func TrailOf(events []approval.Event) (t Trail) {
 }
 
 func (t *Trail) pass(e *approval.Event) {
-	if e.Type == approval.EventQueued || e.Type == approval.EventEdited {
+	if e.Type == approval.EventQueued || e.Type == approval.EventEdited || e.Type == approval.EventVoteWithdrawn {
 		*t = Trail{topic: e.Topic, id: e.ItemID, shown: e.Hash}
 	}
 }
@@ -34,7 +35,7 @@ func (t *Trail) pass(e *approval.Event) {
 // Challenge returns what a person signs to agree to the content with this
 // digest, as it stands or as their edit leaves it. Every replica computes the
 // same, and another person's vote does not change it. An edit does, even one
-// that restores earlier content.
+// that restores earlier content, and so does the withdrawal of a vote.
 func (t *Trail) Challenge(by approval.Actor, edit bool, digest string) []byte {
 	verdict := "approve"
 	if edit {

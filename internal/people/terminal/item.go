@@ -69,6 +69,10 @@ func State(item *approval.Item, now time.Time) string {
 		return "denied by policy"
 	case item.Status == approval.Pending && item.Approvals > 1:
 		return fmt.Sprintf("pending, %d of %d approvals", countedVotes(item), item.Approvals)
+	case item.Told() && item.Outcome == approval.Stale:
+		return status + ", stale, may have run"
+	case item.Told():
+		return status + ", may have run"
 	case item.Unclaimed():
 		return status + ", nobody has picked it up, " + Span(now.Sub(item.DecidedAt))
 	case item.Outcome == approval.Unknown:
@@ -79,6 +83,11 @@ func State(item *approval.Item, now time.Time) string {
 		return status + ", " + string(item.Outcome)
 	}
 	return status
+}
+
+// ToldWarning is for an item of which [approval.Item.Told] holds.
+func ToldWarning(item *approval.Item, now time.Time) string {
+	return fmt.Sprintf("A waiting agent or script was told of the approval %s, and may have acted on it without a claim.", Relative(item.ToldAt, now))
 }
 
 func countedVotes(item *approval.Item) (count int) {
@@ -135,6 +144,9 @@ func (p *page) facts(item *approval.Item, now time.Time) {
 	}
 	if item.Unclaimed() {
 		p.fact("Lapses", moment(item.RunBy, now))
+	}
+	if item.Told() {
+		p.fact("Told", ToldWarning(item, now))
 	}
 	p.fact("Taken by", string(item.ClaimedBy))
 	if item.Outcome == approval.Unknown {
@@ -221,10 +233,7 @@ func (p *page) timeline(events []approval.Event, now time.Time) {
 		p.heading("Timeline")
 	}
 	for _, event := range events {
-		what := string(event.Type)
-		if event.Type == approval.EventRefused {
-			what = "verdict not accepted, given"
-		}
+		what := eventName(&event)
 		if event.Actor != approval.System {
 			what += " by " + signed(event.Actor, event.Proof)
 		}
@@ -233,4 +242,17 @@ func (p *page) timeline(events []approval.Event, now time.Time) {
 			p.quote(margin+textMark, Plain, string(event.Note))
 		}
 	}
+}
+
+func eventName(event *approval.Event) string {
+	switch {
+	case event.Type == approval.EventRefused:
+		return "verdict not accepted, given"
+	case event.Type != approval.EventVoteWithdrawn:
+		return string(event.Type)
+	case event.Actor != approval.System:
+		return "vote withdrawn"
+	}
+	facts, _ := event.ReadFacts() // damaged facts leave the sentence short
+	return fmt.Sprintf("vote void: %s %s", facts.Voter, facts.Cause.Explain())
 }

@@ -64,6 +64,10 @@ func Run(t *testing.T, connect Connect) {
 		"grant ends":            grantEnds,
 		"grant's giver leaves":  grantEndsWithItsGiver,
 		"pause":                 pauseReleasesNothing,
+		"pause of claims":       pauseCanStopClaims,
+		"withdrawn vote":        voteIsWithdrawn,
+		"removed field":         editRemovesFields,
+		"waiter is remembered":  waiterIsRemembered,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
