@@ -21,7 +21,7 @@ func (v *invocation) git() {
 		after := rest[i+1:]
 		switch subcommand := rest[0].Text; {
 		case len(after) == 0:
-		case subcommand == "config":
+		case subcommand == "config" && !v.inFile: // in a file, only what is reached counts
 			v.gitSetting(arg.Text, after[0].Text, nil)
 		case subcommand == "rebase" && Among(arg.Text, "-x --exec"):
 			v.child(after[0])

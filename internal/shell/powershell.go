@@ -11,9 +11,10 @@ const unknownPowerShell = "only plain PowerShell and cmd lines can be analysed"
 // by ;, |, && and ||, and reports as unknown any line with variables, blocks or
 // subexpressions, and any cmdlet that may do more than read or write files.
 // Remove-Item and its aliases are reported as rm.
-func AnalyzePowerShell(line, dir string) []Command {
-	a := newAnalyzer()
-	a.powerShell(line, &scope{dir: Resolve(".", dir)})
+func AnalyzePowerShell(line, dir string) []Command { return newAnalyzer(nil, dir).windows(line) }
+
+func (a *analyzer) windows(line string) []Command {
+	a.powerShell(line, &scope{dir: a.start})
 	return a.finish(line)
 }
 

@@ -25,16 +25,25 @@ func (a *analyzer) run(outer Command, words []Word, s *scope, in stream) stream 
 		Program: ProgramName(words[0].Text), Path: words[0], Args: words[1:],
 		Env: slices.Clip(outer.Env), Redirects: outer.Redirects, Dir: outer.Dir, Remote: a.remote, Input: in.text.Text,
 	}}
-	place := len(a.commands)
-	a.commands = append(a.commands, Command{})
+	place := a.add(Command{})
 	var out stream
 	if isUnknownProgram(v.Path) {
 		v.Program, v.Unknown = "", unknownProgram
 	} else {
-		v.follow()
-		a.remote = v.Remote // a wrapper such as ssh sets it for what it runs
+		if !a.inFile || !v.builtin() {
+			v.follow()
+			a.remote = v.Remote // a wrapper such as ssh sets it for what it runs
+			if v.Program != "eval" {
+				s.status, s.ended = unsure, false
+			}
+		}
 		v.Wraps, out = len(a.commands) > place+1, v.output()
+		out.pieces = v.printed(out)
+		if printed := v.followFiles(); a.inFile && printed.known {
+			out = printed
+		}
 	}
+	v.place = a.commands[place].place
 	a.commands[place] = v.Command
 	if a.functions[v.Path.Text] {
 		s.dir, s.variables, out = "", nil, stream{}
@@ -108,7 +117,14 @@ func (v *invocation) follow() {
 func (v *invocation) start(words []Word) { v.run(v.Command, words, v.scope, v.in) }
 
 // child analyses a line that this program hands to a new shell.
-func (v *invocation) child(line Word) { v.line(line, &scope{dir: v.Dir, exported: v.Env}, v.in) }
+func (v *invocation) child(line Word) { v.line(line, v.childScope(), v.in) }
+
+func (v *invocation) childScope() *scope {
+	if v.inFile {
+		return newProcessScope(v.Dir, v.Env)
+	}
+	return &scope{dir: v.Dir, exported: v.Env}
+}
 
 func (v *invocation) changeFolder() {
 	operands := v.Operands()
@@ -155,9 +171,11 @@ func (v *invocation) shell() {
 	}
 	switch {
 	case inline && len(args) > 0:
-		v.child(args[0])
+		s := v.childScope()
+		s.setList(positional, args[min(2, len(args)):])
+		v.line(args[0], s, v.in)
 	case fromInput:
-		v.script(nil)
+		v.script(slices.Concat([]Word{{Text: "-"}}, args))
 	default:
 		v.script(args)
 	}
@@ -165,13 +183,16 @@ func (v *invocation) shell() {
 
 // script handles shell code that comes from the file args[0], or from standard input.
 func (v *invocation) script(args []Word) {
+	parameters := args[min(1, len(args)):]
 	switch {
 	case len(args) > 0 && !isInput(args[0]):
 		v.setScript(args[0])
+		v.followScript(args[0], parameters)
 	case v.in.known:
-		v.line(v.in.text, &scope{dir: v.Dir, exported: v.Env}, stream{fed: true})
+		v.line(v.in.text, v.childScope(), stream{fed: true})
 	default:
 		v.scriptFromRedirect()
+		v.followScript(Word{}, parameters)
 	}
 }
 
@@ -241,6 +262,9 @@ func (v *invocation) interpreter() {
 
 // output returns what the command prints, for the few where the line tells.
 func (v *invocation) output() stream {
+	if out := v.outputInFile(); out.known {
+		return out
+	}
 	operands := v.Operands()
 	switch v.Program {
 	case "echo":

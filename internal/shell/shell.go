@@ -1,5 +1,5 @@
-// Package shell finds the commands that a shell line would run. It does no I/O,
-// so it sees the line and nothing else: no scripts, aliases or environment.
+// Package shell finds the commands that a shell line would run. It does no I/O:
+// it sees the line, the files that a [Trail] is given, and no aliases or environment.
 package shell
 
 import (
@@ -26,6 +26,8 @@ func (w Word) IsFlag() bool { return len(w.Text) > 1 && w.Text[0] == '-' }
 type Redirect struct {
 	Target Word
 	Writes bool
+	// Replaces is set if it empties the file first, as > does and >> does not.
+	Replaces bool
 }
 
 // Command is one program that a line would run. A wrapper, such as sudo, is one
@@ -58,6 +60,9 @@ type Command struct {
 	// Unknown says why nobody can tell what the command does. It quotes nothing
 	// from the line. The one word of Args may then be text that was not analysed.
 	Unknown string
+
+	// place is where a command of a file stands.
+	place *Step
 }
 
 // String returns the command's words for display. It is not a shell line.
@@ -84,9 +89,10 @@ func (c *Command) Operands() []Word {
 // Analyze lists the commands of a Bash or POSIX line that starts in dir, each
 // after those whose output it needs. Whatever it cannot read, it reports as a
 // command with Unknown set.
-func Analyze(line, dir string) []Command {
-	a := newAnalyzer()
-	a.line(Word{Text: line}, &scope{dir: Resolve(".", dir)}, stream{})
+func Analyze(line, dir string) []Command { return newAnalyzer(nil, dir).bash(line) }
+
+func (a *analyzer) bash(line string) []Command {
+	a.line(Word{Text: line}, &scope{dir: a.start}, stream{})
 	return a.finish(line)
 }
 

@@ -19,6 +19,8 @@ const (
 	maxWork       = 500_000
 	bytesPerStep  = 128
 	copiesPerStep = 2
+	// parsedBytesPerStep is the price of parsing a file, most of which may never be walked.
+	parsedBytesPerStep = 16
 	// maxFrames bounds the parser's recursion, which it does not do itself.
 	maxFrames = 5000
 	// maxUnrolled is the longest list for which a loop is followed item by item.
@@ -38,10 +40,27 @@ type analyzer struct {
 	// source is the text being walked, which changes inside sh -c and the like.
 	source    string
 	functions map[string]bool
-	work      int
-	depth     int
+	// work is what has been spent of limit.
+	work, limit int
+	depth       int
+	// start is the folder in which the line starts.
+	start string
 	// remote is set while the walk is in what runs on another machine or in a container.
 	remote bool
+	// doubts counts the branches that the walk is in and that may not run.
+	doubts int
+
+	// trail is nil if files are not followed. The walk of a line then has in sourced what it has sourced.
+	trail   *Trail
+	sourced *sourcedState
+
+	// inFile is set for the walk of what a line runs from files, which also has the fields below.
+	inFile bool
+	// step is where the walk is.
+	step Step
+	// firstLine is the line of the step's file at which source starts, or 0 if source is not a part of it.
+	firstLine int
+	process   *process
 }
 
 // scope is what is known of the shell's state at one point of a line.
@@ -49,6 +68,11 @@ type scope struct {
 	dir       string
 	variables map[string]Word
 	exported  []string
+
+	// These are known only in files. After exit and its like the way has ended, and nothing more is reached.
+	lists  map[string][]Word
+	status status
+	ended  bool
 }
 
 // stream is a command's input or output.
@@ -56,14 +80,18 @@ type stream struct {
 	// fed is set when there is any, and known when text is all of it.
 	fed, known bool
 	text       Word
+	// pieces has the parts that a trail can tell, which may not be all.
+	pieces []piece
 }
 
 func knownStream(text Word) stream { return stream{fed: true, known: true, text: text} }
 
-func newAnalyzer() *analyzer { return &analyzer{functions: map[string]bool{}} }
+func newAnalyzer(trail *Trail, dir string) *analyzer {
+	return &analyzer{functions: map[string]bool{}, limit: maxWork, start: Resolve(".", dir), trail: trail}
+}
 
 func (a *analyzer) finish(line string) []Command {
-	if a.work > maxWork {
+	if a.work > a.limit {
 		a.unknown(tooComplex, line)
 	}
 	return a.commands
@@ -71,19 +99,31 @@ func (a *analyzer) finish(line string) []Command {
 
 // spend reports whether the analysis may go on.
 func (a *analyzer) spend(steps int) bool {
-	if a.work += steps; a.depth > maxDepth || len(a.commands) > maxCommands {
-		a.work = maxWork + 1
+	if a.work += steps; a.depth > maxDepth || len(a.commands) > maxCommands && !a.inFile || a.work > a.limit {
+		a.work = a.limit + 1
 	}
-	return a.work <= maxWork
+	return a.work <= a.limit
+}
+
+// add lists a command, and returns its index.
+func (a *analyzer) add(command Command) int {
+	if a.inFile {
+		step := a.step
+		command.place = &step
+	}
+	a.commands = append(a.commands, command)
+	return len(a.commands) - 1
 }
 
 func (a *analyzer) unknown(reason, text string) {
-	a.commands = append(a.commands, Command{Args: []Word{{Text: text, Dynamic: true}}, Unknown: reason})
+	a.add(Command{Args: []Word{{Text: text, Dynamic: true}}, Unknown: reason})
 }
 
 func (a *analyzer) fork(s *scope) *scope {
-	a.spend(len(s.variables) + len(s.exported))
-	return &scope{dir: s.dir, variables: maps.Clone(s.variables), exported: slices.Clip(s.exported)}
+	a.spend(len(s.variables) + len(s.lists) + len(s.exported))
+	forked := *s
+	forked.variables, forked.lists, forked.exported = maps.Clone(s.variables), maps.Clone(s.lists), slices.Clip(s.exported)
+	return &forked
 }
 
 // merge keeps what holds whichever of two ways the line went, and reports
@@ -115,9 +155,7 @@ func (a *analyzer) line(text Word, s *scope, in stream) {
 	if !a.spend(1 + len(text.Text)/bytesPerStep) {
 		return
 	}
-	outer := a.source
-	defer func() { a.source = outer }()
-	a.source = text.Text
+	defer a.reading(text.Text, 0)()
 	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(text.Text)}, "")
 	if err != nil {
 		a.unknown(unparsable, text.Text)
@@ -127,54 +165,81 @@ func (a *analyzer) line(text Word, s *scope, in stream) {
 }
 
 func (a *analyzer) statements(list []*syntax.Stmt, s *scope, in stream) (out stream) {
-	for _, statement := range list {
-		out = a.statement(statement, s, in)
-	}
-	if len(list) > 1 {
-		return stream{}
+	for i, statement := range list {
+		if s.ended {
+			break
+		}
+		if next := a.statement(statement, s, in); i == 0 {
+			out = next
+		} else {
+			out = a.followedBy(out, next)
+		}
 	}
 	return out
 }
 
 func (a *analyzer) statement(statement *syntax.Stmt, s *scope, in stream) stream {
+	line := a.step.Line
 	a.depth++
-	defer func() { a.depth-- }()
-	if statement == nil || !a.spend(1) {
+	defer func() { a.depth, a.step.Line = a.depth-1, line }()
+	if s.status = unsure; statement == nil || s.ended || !a.spend(1) {
 		return stream{}
+	}
+	if a.firstLine > 0 {
+		a.step.Line = a.firstLine + int(statement.Pos().Line()) - 1
 	}
 	if statement.Background {
 		s = a.fork(s)
 	}
-	redirects, in := a.redirects(statement.Redirs, s, in)
-	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+	dir := s.dir
+	redirects, in, output := a.redirects(statement.Redirs, s, in)
+	out := a.command(statement.Cmd, redirects, s, in)
+	if statement.Negated {
+		s.status = s.status.negated()
+	}
+	if output != nil {
+		if a.write(dir, output.Target, out.pieces, !output.Replaces); a.inFile {
+			return silence
+		}
+	}
+	return out
+}
+
+func (a *analyzer) command(command syntax.Command, redirects []Redirect, s *scope, in stream) stream {
+	if call, ok := command.(*syntax.CallExpr); ok {
 		return a.call(call, redirects, s, in)
 	}
-	if len(redirects) > 0 {
-		a.commands = append(a.commands, Command{Redirects: redirects, Dir: s.dir, Remote: a.remote})
-	}
-	if statement.Cmd != nil {
-		a.compound(statement.Cmd, s, in)
-	}
-	if pipe, ok := statement.Cmd.(*syntax.BinaryCmd); ok && isPipe(pipe) {
+	a.addRedirects(redirects, s)
+	switch pipe, _ := command.(*syntax.BinaryCmd); {
+	case command == nil:
+		return stream{}
+	case pipe != nil && isPipe(pipe):
 		out := a.statement(pipe.X, a.fork(s), in)
 		out.fed = true
 		return a.statement(pipe.Y, a.fork(s), out)
+	case a.inFile:
+		return a.reach(command, s, in)
 	}
-	return stream{}
+	return stream{pieces: a.compound(command, s, in).pieces}
+}
+
+// addRedirects lists redirections that belong to no program.
+func (a *analyzer) addRedirects(redirects []Redirect, s *scope) {
+	if len(redirects) > 0 {
+		a.add(Command{Redirects: redirects, Dir: s.dir, Remote: a.remote})
+	}
 }
 
 func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
 
-func (a *analyzer) compound(command syntax.Command, s *scope, in stream) {
+func (a *analyzer) compound(command syntax.Command, s *scope, in stream) stream {
 	switch c := command.(type) {
 	case *syntax.BinaryCmd:
-		if !isPipe(c) {
-			s.merge(a.chain(c, s, in))
-		}
+		s.merge(a.chain(c, s, in))
 	case *syntax.Block:
-		a.statements(c.Stmts, s, in)
+		return a.statements(c.Stmts, s, in)
 	case *syntax.Subshell:
-		a.statements(c.Stmts, a.fork(s), in)
+		return a.statements(c.Stmts, a.fork(s), in)
 	case *syntax.IfClause:
 		for ; c != nil; c = c.Else {
 			a.statements(c.Cond, s, in)
@@ -202,6 +267,7 @@ func (a *analyzer) compound(command syntax.Command, s *scope, in stream) {
 	default:
 		a.substitutions(c, s)
 	}
+	return stream{}
 }
 
 // chain walks a list joined by && and ||. It leaves in s the state after the
@@ -222,10 +288,12 @@ func (a *analyzer) chain(list *syntax.BinaryCmd, s *scope, in stream) *scope {
 	for _, link := range slices.Backward(links) {
 		soFar.merge(current)
 		if link.Op == syntax.OrStmt {
-			failed := a.fork(soFar)
-			a.statement(link.Y, failed, in)
+			otherwise := a.fork(soFar)
+			a.doubts++
+			a.statement(link.Y, otherwise, in)
+			a.doubts--
 			if !exits(link.Y) {
-				current.merge(failed)
+				current.merge(otherwise)
 			}
 		} else {
 			a.statement(link.Y, current, in)
@@ -243,7 +311,9 @@ func exits(statement *syntax.Stmt) bool {
 // perhaps walks statements that may not run, and reports whether they change what is known.
 func (a *analyzer) perhaps(list []*syntax.Stmt, s *scope, in stream) bool {
 	branch := a.fork(s)
+	a.doubts++
 	a.statements(list, branch, in)
+	a.doubts--
 	return s.merge(branch)
 }
 
@@ -285,8 +355,8 @@ func (a *analyzer) substitutions(node syntax.Node, s *scope) {
 	})
 }
 
-func (a *analyzer) redirects(list []*syntax.Redirect, s *scope, in stream) ([]Redirect, stream) {
-	var files []Redirect
+// redirects returns the files that are opened, the standard input, and the file that gets the standard output.
+func (a *analyzer) redirects(list []*syntax.Redirect, s *scope, in stream) (files []Redirect, _ stream, output *Redirect) {
 	for _, r := range list {
 		input := stream{fed: true}
 		switch r.Op {
@@ -297,17 +367,28 @@ func (a *analyzer) redirects(list []*syntax.Redirect, s *scope, in stream) ([]Re
 		default:
 			target, reads := a.value(r.Word, s), r.Op == syntax.RdrIn || r.Op == syntax.DplIn
 			if copies := r.Op == syntax.DplIn || r.Op == syntax.DplOut; !copies || strings.Trim(target.Text, "0123456789-") != "" {
-				files = append(files, Redirect{Target: target, Writes: !reads})
+				files = append(files, Redirect{Target: target, Writes: !reads, Replaces: !reads && !keepsContent(r.Op)})
 			}
 			if !reads && r.Op != syntax.RdrInOut {
+				if r.N == nil || r.N.Value == "1" {
+					output = &Redirect{Target: target, Writes: true, Replaces: !keepsContent(r.Op)}
+				}
 				continue
 			}
+			input.pieces = a.contents(s.dir, target)
+		}
+		if input.known && a.trail != nil {
+			input.pieces = []piece{{text: input.text.Text}}
 		}
 		if r.N == nil || r.N.Value == "0" {
 			in = input
 		}
 	}
-	return files, in
+	return files, in, output
+}
+
+func keepsContent(op syntax.RedirOperator) bool {
+	return op == syntax.AppOut || op == syntax.AppAll || op == syntax.RdrInOut
 }
 
 func (s *scope) set(name string, value Word) {
@@ -319,6 +400,9 @@ func (s *scope) set(name string, value Word) {
 
 // assign records an assignment in into, and returns it as NAME=value.
 func (a *analyzer) assign(assignment *syntax.Assign, s, into *scope) string {
+	if a.inFile && assignment.Name != nil {
+		return a.assignInFile(assignment, s, into)
+	}
 	if assignment.Name == nil || assignment.Append || assignment.Index != nil || assignment.Array != nil {
 		a.substitutions(assignment, s)
 		clear(into.variables)
@@ -343,12 +427,15 @@ func (a *analyzer) declare(clause *syntax.DeclClause, s *scope) {
 		clear(s.variables) // an option such as -n or -u changes what a value means
 	}
 	s.exported = append(s.exported, command.Env...)
-	a.commands = append(a.commands, command)
+	a.add(command)
 }
 
 func (a *analyzer) call(call *syntax.CallExpr, redirects []Redirect, s *scope, in stream) stream {
 	words := a.words(call.Args, s)
 	command := Command{Redirects: redirects, Dir: s.dir, Remote: a.remote, Env: slices.Clip(s.exported)}
+	if a.inFile {
+		command.Env = s.environment()
+	}
 	assigned := s
 	if len(words) > 0 {
 		assigned = &scope{}
@@ -356,8 +443,11 @@ func (a *analyzer) call(call *syntax.CallExpr, redirects []Redirect, s *scope, i
 	for _, assignment := range call.Assigns {
 		command.Env = append(command.Env, a.assign(assignment, s, assigned))
 	}
+	if a.inFile {
+		return a.callInFile(command, words, s, assigned, in)
+	}
 	if len(words) == 0 {
-		a.commands = append(a.commands, command)
+		a.add(command)
 		return stream{}
 	}
 	for name := range assigned.variables {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -71,19 +72,30 @@ func (a *analyzer) fields(word *syntax.Word, s *scope) []Word {
 		}
 	}
 	for _, part := range word.Parts {
+		if items, ok := a.spread(part, s); ok {
+			for i, item := range items {
+				if i > 0 {
+					end()
+				}
+				field.add(item)
+			}
+			continue
+		}
 		value := a.part(part, "", s)
 		switch part.(type) {
 		case *syntax.ParamExp, *syntax.CmdSubst:
-			if _, custom := s.variables["IFS"]; custom {
+			separators, custom := s.variables["IFS"]
+			if custom && (!a.inFile || separators.Dynamic) {
 				value = a.written(part)
 			}
-			if !value.Dynamic {
-				for i, piece := range strings.Split(strings.Map(blank, value.Text), " ") {
+			// In a file, a value with a part that is not known is still split, since commands are often kept so.
+			if !value.Dynamic || a.inFile && !custom && !ContainsAny(value.Text, "$(", "`", "\"", "'", ":-") {
+				for i, piece := range splitAt(value.Text, separators.Text, custom) {
 					if i > 0 {
 						end()
 					}
 					if piece != "" && a.spend(1) {
-						field.add(Word{Text: piece})
+						field.add(Word{Text: piece, Dynamic: value.Dynamic && (!Word{Text: piece}.IsKnown() || value.IsKnown())})
 					}
 				}
 				continue
@@ -95,11 +107,17 @@ func (a *analyzer) fields(word *syntax.Word, s *scope) []Word {
 	return fields
 }
 
-func blank(r rune) rune {
-	if r == '\t' || r == '\n' {
-		return ' '
+// splitAt cuts text at each blank or, if IFS is custom, at each of its separators.
+func splitAt(text, separators string, custom bool) []string {
+	if !custom {
+		separators = " \t\n"
 	}
-	return r
+	return strings.Split(strings.Map(func(r rune) rune {
+		if strings.ContainsRune(separators, r) {
+			return 0
+		}
+		return r
+	}, text), "\x00")
 }
 
 // value expands a word that is not split, such as the right side of an assignment.
@@ -155,8 +173,19 @@ func (a *analyzer) evaluate(part syntax.WordPart, escaped string, s *scope) Word
 		}
 		return a.written(p)
 	case *syntax.ParamExp:
-		if value, ok := s.lookUp(a.written(p).Text); ok {
+		if a.inFile {
+			if value, ok := a.parameter(p, s); ok {
+				return value
+			}
+		} else if value, ok := s.lookUp(a.written(p).Text); ok {
 			return value
+		}
+	case *syntax.ArithmExp:
+		if a.inFile {
+			if number, known := a.arithmetic(p.X, s); known {
+				return Word{Text: strconv.Itoa(number)}
+			}
+			return a.written(p)
 		}
 	}
 	a.substitutions(part, s)
