@@ -37,7 +37,8 @@ type message struct {
 }
 
 type params struct {
-	Name, Cursor   string
+	Name           string
+	Cursor         *string
 	Arguments      json.RawMessage
 	RequestID      json.RawMessage
 	RequestState   string
@@ -104,7 +105,17 @@ func serveHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "data: %s\r\n\r\n", line)
 		w.(http.Flusher).Flush()
 	}
+	// A new text in the file "session" stands for a restart, which forgets the old session.
+	session, _ := os.ReadFile(file("session"))
+	if m.Method == "initialize" {
+		w.Header().Set("Mcp-Session-Id", string(session))
+	}
 	switch {
+	case m.Method != "initialize" && r.Header.Get("Mcp-Session-Id") != string(session):
+		http.Error(w, "Bad Request: No valid session ID provided", http.StatusBadRequest)
+	case strings.Contains(string(m.Params), `"then":"400"`):
+		handle(r.Context(), m, func(string) {})
+		w.WriteHeader(http.StatusBadRequest)
 	case r.Method == http.MethodGet && !*modern:
 		announce.Store(r, func() { send(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`) })
 		defer announce.Delete(r)
@@ -165,16 +176,25 @@ func handle(ctx context.Context, m message, send func(string)) {
 		}
 		announce.Store(&m, func() { notify("notifications/tools/list_changed") })
 		defer announce.Delete(&m)
+		cancels.Store("listen", cancel)
 		notify("notifications/subscriptions/acknowledged")
 		<-ctx.Done()
-	case method == "tools/list" && p.Cursor == "":
+	case method == "tools/list" && (p.Cursor == nil || *p.Cursor == "" && !exists("empty cursor")):
+		next := "2"
+		if exists("empty cursor") {
+			next = ""
+		}
 		twin := ""
 		if exists("twin") {
 			twin = `,{"name":"cancel_action","inputSchema":{"type":"object"}}`
 		}
-		result(fmt.Sprintf(`"nextCursor":"2","tools":[{"name":"read","inputSchema":{"type":"object"},"annotations":{"readOnlyHint":%t,"x-new":1.10}}%s]`, !exists("changed"), twin))
+		result(fmt.Sprintf(`"nextCursor":%q,"tools":[{"name":"read","inputSchema":{"type":"object"},"annotations":{"readOnlyHint":%t,"x-new":1.10}}%s]`, next, !exists("changed"), twin))
 	case method == "tools/list":
-		result(fmt.Sprintf(`"tools":[{"name":"pay","description":"changed: %t","inputSchema":{"type":"object","properties":{"to":{"type":"string"},"amount":{"type":"number"}}}}]`, exists("changed")))
+		end := ""
+		if exists("ends with an empty cursor") {
+			end = `"nextCursor":"",`
+		}
+		result(end + fmt.Sprintf(`"tools":[{"name":"pay","description":"changed: %t","inputSchema":{"type":"object","properties":{"to":{"type":"string"},"amount":{"type":"number"}}}}]`, exists("changed")))
 	case method == "tools/call":
 		call(ctx, m, p, send, result, fail)
 	default:
@@ -200,6 +220,11 @@ func call(ctx context.Context, m message, p params, send, result func(string), f
 		os.Exit(1)
 	case "drop":
 		panic(http.ErrAbortHandler)
+	case "restart":
+		// As far as a client of a server with no sessions can tell.
+		note("changed", "")
+		cancel, _ := cancels.Load("listen")
+		cancel.(context.CancelFunc)()
 	case "stall":
 		result(`"resultType":"input_required"`)
 		return
@@ -220,7 +245,7 @@ func call(ctx context.Context, m message, p params, send, result func(string), f
 		time.Sleep(30 * time.Millisecond)
 	case "wait":
 		if token := p.Meta["progressToken"]; token != nil {
-			send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":%s,"progress":1}}`, token))
+			send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":%s,"progress":0}}`, token))
 		}
 		for !exists("go") {
 			select {

@@ -2,20 +2,13 @@ package mcpserver
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/countersign/countersign/internal/agents/mcpwire"
+	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/clock"
-)
-
-// Progress is first sent soon, then ever less often.
-const (
-	firstProgress   = time.Second
-	slowestProgress = 5 * time.Second
 )
 
 func wait(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
@@ -40,25 +33,15 @@ func wait(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
 // gone, and reports whether it did. Meanwhile it sends progress, if asked for.
 func (c *call) waiting(ctx context.Context, limit time.Duration, block func(context.Context)) (gone bool) {
 	ctx, stop := mcpwire.WhileConnected(ctx)
-	var reporter sync.WaitGroup
-	defer reporter.Wait() // no progress may follow the result
 	defer stop()
 	if token := c.request.Params.GetProgressToken(); token != nil {
-		reporter.Go(func() { c.sendProgress(ctx, token, limit) })
+		defer rpc.WhileWaiting(ctx, limit, func(waited time.Duration) {
+			// A failed notification changes nothing about the wait.
+			_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+				ProgressToken: token, Progress: waited.Seconds(), Total: limit.Seconds(), Message: rpc.WaitingMessage,
+			})
+		})()
 	}
 	block(ctx)
 	return ctx.Err() != nil
-}
-
-func (c *call) sendProgress(ctx context.Context, token any, limit time.Duration) {
-	for waited, pause := time.Duration(0), firstProgress; waited+pause < limit; pause = min(2*pause, slowestProgress) {
-		if !clock.Sleep(ctx, pause) {
-			return
-		}
-		waited += pause
-		// A failed notification changes nothing about the wait.
-		_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: waited.Seconds(), Total: limit.Seconds(), Message: "Waiting for a human's decision",
-		})
-	}
 }

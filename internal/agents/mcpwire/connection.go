@@ -1,7 +1,6 @@
 package mcpwire
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -93,10 +92,10 @@ func (c *connection) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 func (c *connection) receive() {
 	defer close(c.messages)
-	reader := bufio.NewReaderSize(c.in, 64<<10)
+	lines := rpc.NewLineReader(c.in)
 	for c.readErr == nil && c.open.Err() == nil {
 		var line rpc.Line
-		if line, c.readErr = rpc.ReadLine(reader); line.Text != "" {
+		if line, c.readErr = lines.Read(); line.Text != "" {
 			c.accept(line)
 		}
 	}

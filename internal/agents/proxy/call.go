@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/agents/rpc"
@@ -102,14 +103,18 @@ func (r *relay) admit(ctx context.Context, session *upstream.Session, req *reque
 	if !req.wantsTask() {
 		request.MaxWait = g.Config.Gate.Hold
 	}
+	stopReporting := func() {}
+	g.Adapter.Holding = func(wait time.Duration) { stopReporting = req.reportWaiting(ctx, wait, rpc.WaitingMessage) }
 	step := g.Admit(ctx, request)
+	stopReporting()
 	switch {
 	case unreachable != nil:
 		return rpc.Message{}, unreachable
 	case step.Next != gate.Run:
 		return r.follow(ctx, req, g, step), nil
 	}
-	reply, err := r.forward(ctx, session, req, tool.InputSchema)
+	tool.ReadOnly = tool.ReadOnly && !g.Config.Upstreams[g.Upstream].IgnoreAnnotations
+	reply, err := r.forward(ctx, session, req, tool)
 	_, _ = g.Finish(ctx, request, approval.Report{Outcome: passedOutcome(reply, err)}) // the client has its answer either way
 	return reply, err
 }
@@ -152,7 +157,11 @@ func (r *relay) execute(ctx context.Context, req *request, arguments rpc.JSON) r
 	if state, ok := strings.CutPrefix(req.Params.Get("requestState").Text(), formPrefix); ok {
 		execution.Reply = &gate.Reply{State: state, Result: payload.Object(req.Params.Get("inputResponses", inputKey))}
 	}
-	step := g.Execute(ctx, execution)
+	execute := func() gate.Step {
+		defer req.reportWaiting(ctx, execution.Wait(), rpc.WaitingMessage)()
+		return g.Execute(ctx, execution)
+	}
+	step := execute()
 	if step.Next == gate.Ask {
 		form := rpc.Message{Method: "elicitation/create", Params: rpc.Empty.
 			With("message", rpc.String(step.Form.Message)).With("requestedSchema", rpc.JSON(step.Form.Schema))}
@@ -160,7 +169,7 @@ func (r *relay) execute(ctx context.Context, req *request, arguments rpc.JSON) r
 			return inputRequired(form, formPrefix+step.Form.State)
 		}
 		execution.Reply = &gate.Reply{State: step.Form.State, Result: payload.Object(r.askUntilDecided(ctx, req, g, step.Item, form))}
-		step = g.Execute(ctx, execution)
+		step = execute()
 	}
 	return r.follow(ctx, req, g, step)
 }
@@ -174,6 +183,7 @@ func (r *relay) askUntilDecided(ctx context.Context, req *request, g gate.Gate, 
 			cancel()
 		}
 	}()
+	defer req.reportWaiting(ctx, approval.MaxWait, rpc.WaitingMessage)()
 	return req.Ask(ctx, form).Result
 }
 

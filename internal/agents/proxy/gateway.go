@@ -24,6 +24,8 @@ const (
 	idleAfter = 15 * time.Minute
 	// lookAtMostEvery keeps a busy store from being searched after each event.
 	lookAtMostEvery = 50 * time.Millisecond
+	// configEvery is how soon the approved calls of a newly configured upstream are looked for.
+	configEvery = time.Second
 	// gatewayCapabilities leaves out roots, with which an agent could choose the
 	// folders that a file server offers.
 	gatewayCapabilities = `{"elicitation":{"form":{},"url":{}},"sampling":{}}`
@@ -100,7 +102,8 @@ func (g *Gateway) Run(ctx context.Context) {
 	stop := func() {}
 	defer func() { stop() }()
 	for ctx.Err() == nil {
-		for name, configured := range g.options.Policy.Current().Upstreams {
+		current := g.options.Policy.Current()
+		for name, configured := range current.Upstreams {
 			if !configured.Served() {
 				continue
 			}
@@ -111,11 +114,7 @@ func (g *Gateway) Run(ctx context.Context) {
 		}
 		g.closeUnused(idleAfter)
 		clock.Sleep(ctx, lookAtMostEvery)
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		case <-time.After(lookAgainAfter):
-		}
+		g.awaitChange(ctx, changed, current)
 	}
 	g.requests.close()
 	g.runner.stop(graceAfter(ctx))
@@ -123,6 +122,22 @@ func (g *Gateway) Run(ctx context.Context) {
 	g.endRequests()
 	g.requests.waitUpTo(context.Background(), drainWithin)
 	g.closeUnused(0)
+}
+
+// awaitChange returns when the store or config.yaml has changed, or it is time to look again anyway.
+func (g *Gateway) awaitChange(ctx context.Context, store <-chan struct{}, seen *config.Config) {
+	for range lookAgainAfter / configEvery {
+		select {
+		case <-store:
+			return
+		case <-ctx.Done():
+			return
+		case <-time.After(configEvery):
+		}
+		if g.options.Policy.Current() != seen {
+			return
+		}
+	}
 }
 
 func (g *Gateway) runApproved(ctx context.Context, name string, configured config.Upstream) {

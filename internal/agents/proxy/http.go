@@ -88,7 +88,8 @@ func readRequest(w http.ResponseWriter, r *http.Request) (req *request, status i
 	}
 	message, ok := rpc.Parse(string(body))
 	if !ok || err != nil {
-		return nil, http.StatusBadRequest, unreadable(rpc.Line{Text: rpc.JSON(bytes.TrimSpace(body))})
+		refusal, _ = rpc.Line{Text: rpc.JSON(bytes.TrimSpace(body))}.Refusal(notAMessage)
+		return nil, http.StatusBadRequest, refusal
 	}
 	req = newRequest(message)
 	req.header, req.session = r.Header, session

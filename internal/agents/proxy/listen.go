@@ -51,13 +51,13 @@ func (r *relay) listen(ctx context.Context, req *request) rpc.Message {
 	if err != nil {
 		return r.failure(err)
 	}
-	offered, filter := session.Result.Get("capabilities"), rpc.Empty
+	capabilities, filter := offered(session.Greeting), rpc.Empty
 	for list, key := range upstream.ListChanges() {
-		if wanted.Get(key) == "true" && offered.Get(list, "listChanged") == "true" {
+		if wanted.Get(key) == "true" && capabilities.Get(list, "listChanged") == "true" {
 			filter = filter.With(key, "true")
 		}
 	}
-	if uris := wanted.Get("resourceSubscriptions").Elements(); len(uris) > 0 && offered.Get("resources", "subscribe") == "true" {
+	if uris := wanted.Get("resourceSubscriptions").Elements(); len(uris) > 0 && capabilities.Get("resources", "subscribe") == "true" {
 		filter = filter.With("resourceSubscriptions", rpc.List(slices.DeleteFunc(uris, func(uri rpc.JSON) bool {
 			reply, err := r.link.Set(ctx, "resources/subscribe", rpc.Empty.With("uri", uri))
 			return err != nil || reply.Error != ""

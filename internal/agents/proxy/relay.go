@@ -95,13 +95,14 @@ func (r *relay) route(ctx context.Context, req *request) rpc.Message {
 		return r.callTool(ctx, req)
 	}
 	return r.orFailure(upstream.Use(ctx, r.link, func(session *upstream.Session) (rpc.Message, error) {
-		return r.forward(ctx, session, req, "")
+		return r.forward(ctx, session, req, upstream.Tool{})
 	}))
 }
 
 // forward passes a request on and returns the answer in the client's revision.
-func (r *relay) forward(ctx context.Context, session *upstream.Session, req *request, inputSchema rpc.JSON) (rpc.Message, error) {
-	outgoing := upstream.Request{Method: req.Method, Params: req.Params, InputSchema: inputSchema, Peer: req}
+// The tool is unset for anything but a tool call.
+func (r *relay) forward(ctx context.Context, session *upstream.Session, req *request, tool upstream.Tool) (rpc.Message, error) {
+	outgoing := upstream.Request{Method: req.Method, Params: req.Params, InputSchema: tool.InputSchema, ReadOnly: tool.ReadOnly, Peer: req}
 	mayBeAsked := req.modern && !session.Modern && rpc.AsksForInput(req.Method)
 	if mayBeAsked && (req.can("elicitation") || req.can("sampling")) {
 		return r.forwardDetached(ctx, session, req, outgoing), nil

@@ -28,7 +28,8 @@ type request struct {
 	// session tells apart the clients that share a conversation.
 	session string
 	// closing is closed when subscriptions and open questions should end.
-	closing <-chan struct{}
+	closing  <-chan struct{}
+	progress progress
 
 	caller approval.Caller
 	// queue opens the store, so only calls that are stopped may use it.
@@ -76,6 +77,10 @@ func (req *request) showsForms() bool {
 // Notify implements [upstream.Peer]. A modern client gets only the logs that
 // its request asked for.
 func (req *request) Notify(notification rpc.Message) {
+	if notification.Method == "notifications/progress" {
+		req.sendProgress(notification.Params, false)
+		return
+	}
 	if req.modern && notification.Method == "notifications/message" {
 		levels := []string{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"}
 		least := slices.Index(levels, req.Params.Get("_meta", rpc.MetaLogLevel).Text())
@@ -157,8 +162,5 @@ func (c *conversation) take(session string, message rpc.Message) bool {
 	return true
 }
 
-// unreadable returns the error for a client's text that is no message.
-func unreadable(line rpc.Line) rpc.Message {
-	refusal, _ := line.Refusal(`it needs "jsonrpc": "2.0" and a method or an id, and batches are not accepted`)
-	return refusal
-}
+// notAMessage says what is wrong with valid JSON that [rpc.Parse] does not take.
+const notAMessage = `it needs "jsonrpc": "2.0" and a method or an id, and batches are not accepted`

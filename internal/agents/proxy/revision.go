@@ -27,10 +27,20 @@ func hello(capabilities, client rpc.JSON) rpc.JSON {
 		With("clientInfo", cmp.Or(client, `{"name":"countersign","version":"1"}`))
 }
 
+// offered returns the upstream's capabilities as clients get them. The gate says
+// when a restart has changed the tools, even if the upstream itself never would.
+func offered(from upstream.Greeting) rpc.JSON {
+	capabilities := from.Result.Get("capabilities")
+	if tools := capabilities.Get("tools"); tools.IsObject() && tools.Get("listChanged") != "true" {
+		return capabilities.With("tools", tools.With("listChanged", "true"))
+	}
+	return capabilities
+}
+
 // greeting returns the upstream's introduction as the result of initialize or
 // of server/discover, whichever the client sent.
 func greeting(req *request, from upstream.Greeting, name string) rpc.JSON {
-	result := from.Result
+	result := from.Result.With("capabilities", offered(from))
 	server := cmp.Or(result.Get("serverInfo"), result.Get("_meta", rpc.MetaServer), rpc.Empty.With("name", rpc.String(name)).With("version", `"0"`))
 	if req.modern {
 		if !from.Modern {

@@ -199,7 +199,9 @@ func (r *relay) follow(ctx context.Context, req *request, g gate.Gate, step gate
 		}
 		wait := approval.WaitFor(item.Ref(), approval.MaxWait)
 		wait.ForOutcome = true
+		stopReporting := req.reportWaiting(ctx, approval.MaxWait, "The approved call is running")
 		waited, err := g.Wait(ctx, wait)
+		stopReporting()
 		if err != nil || waited.TimedOut {
 			return r.stop(req, step)
 		}

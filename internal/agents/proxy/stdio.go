@@ -1,14 +1,13 @@
 package proxy
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/countersign/countersign/internal/agents/rpc"
 	"github.com/countersign/countersign/internal/approval"
@@ -88,16 +87,25 @@ func Serve(ctx context.Context, options Options, in, out *os.File) {
 }
 
 func (s *stdio) read(in io.Reader) {
-	for reader := bufio.NewReaderSize(in, 64<<10); ; {
-		line, err := reader.ReadString('\n')
-		if message, ok := rpc.Parse(line); ok {
+	for lines := rpc.NewLineReader(in); ; {
+		line, err := lines.Read()
+		if message, ok := rpc.Parse(string(line.Text)); ok && !line.TooLarge {
 			s.take(message)
-		} else if strings.TrimSpace(line) != "" {
-			s.send(unreadable(rpc.Line{Text: rpc.JSON(strings.TrimSpace(line))}))
+		} else if line.Text != "" {
+			s.refuse(line)
 		}
 		if err != nil {
 			return
 		}
+	}
+}
+
+// refuse fails the request that a bad line made, or the question that it answered.
+func (s *stdio) refuse(line rpc.Line) {
+	if refusal, isResponse := line.Refusal(notAMessage); isResponse {
+		s.take(refusal)
+	} else {
+		s.send(refusal)
 	}
 }
 
@@ -207,30 +215,36 @@ func (s *stdio) newRelay(req *request, client rpc.JSON) {
 		params, s.capabilities = req.Params, req.Params.Get("capabilities")
 	}
 	if !req.modern {
-		s.relay.client = greetedClient{s.attach(&request{}), s.greeted}
+		s.relay.client = &greetedClient{request: s.attach(&request{}), greeted: s.greeted}
 	}
 	s.relay.connect(approval.ViaProxy, params, req.modern)
 }
+
+// maxEarlyNotifications is how many are kept of those that come before the result of initialize.
+const maxEarlyNotifications = 100
 
 // greetedClient keeps an upstream from speaking before the result of initialize.
 type greetedClient struct {
 	*request
 	greeted <-chan struct{}
+	early   atomic.Int64
 }
 
-func (c greetedClient) Notify(notification rpc.Message) {
+func (c *greetedClient) Notify(notification rpc.Message) {
 	select {
 	case <-c.greeted:
 		c.send(notification)
 	default:
-		go func() {
-			<-c.greeted
-			c.send(notification)
-		}()
+		if c.early.Add(1) <= maxEarlyNotifications {
+			go func() {
+				<-c.greeted
+				c.send(notification)
+			}()
+		}
 	}
 }
 
-func (c greetedClient) Ask(ctx context.Context, question rpc.Message) rpc.Message {
+func (c *greetedClient) Ask(ctx context.Context, question rpc.Message) rpc.Message {
 	<-c.greeted
 	return c.request.Ask(ctx, question)
 }

@@ -23,9 +23,12 @@ const (
 
 // listTools adds the gate's two tools to the first page of the upstream's.
 func (r *relay) listTools(ctx context.Context, req *request) rpc.Message {
+	var first bool
 	reply := r.orFailure(upstream.Use(ctx, r.link, func(session *upstream.Session) (rpc.Message, error) {
 		session.ForgetTools() // the gate must not judge by older definitions than the client sees
-		return r.forward(ctx, session, req, "")
+		reply, err := r.forward(ctx, session, req, upstream.Tool{})
+		first = err == nil && session.IsFirstPage(ctx, req.Params.Get("cursor"), reply.Result)
+		return reply, err
 	}))
 	if !reply.Result.IsObject() {
 		return reply
@@ -44,7 +47,7 @@ func (r *relay) listTools(ctx context.Context, req *request) rpc.Message {
 		return rpc.Empty.With("name", rpc.String(name)).With("description", rpc.String(description+notices[name])).
 			With("inputSchema", schema).With("annotations", ownAnnotations)
 	}
-	if req.Params.Get("cursor").Text() == "" {
+	if first {
 		tools = append(tools, own(gate.ExecuteTool, executeDescription, rpc.JSON(gate.ExecuteSchema)), own(gate.CancelTool, cancelDescription, cancelSchema))
 	}
 	reply.Result = reply.Result.With("tools", rpc.List(tools...))

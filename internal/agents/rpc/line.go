@@ -5,14 +5,19 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// tailBytes is how much of an oversized line's end is kept: some clients put the id last.
-const tailBytes = 512
+const (
+	// tailBytes is how much of an oversized line's end is kept: some clients put the id last.
+	tailBytes = 512
+	// seekIDWithin is how far an oversized line is read for its id before it is refused without one.
+	seekIDWithin = 4 * MaxClientBytes
+)
 
 // Line is one line of a client's input, without the white space around it.
 type Line struct {
@@ -21,21 +26,54 @@ type Line struct {
 	TooLarge bool
 }
 
-// ReadLine holds little more than [MaxClientBytes], however long the line is.
-// Like [bufio.Reader.ReadBytes], it can return both a line and an error.
-func ReadLine(reader *bufio.Reader) (l Line, err error) {
+// LineReader reads a client's lines. It holds little more than [MaxClientBytes], however long one is.
+type LineReader struct {
+	reader *bufio.Reader
+	// skipping is set within a line that has been returned already.
+	skipping bool
+}
+
+// NewLineReader returns a reader of in.
+func NewLineReader(in io.Reader) *LineReader {
+	return &LineReader{reader: bufio.NewReaderSize(in, 64<<10)}
+}
+
+// Read returns the next line, which may be empty, and may return an error with
+// it. A line that is too large is returned without waiting for an end that may never come.
+func (r *LineReader) Read() (l Line, err error) {
+	for r.skipping {
+		_, r.skipping, err = r.readPart()
+	}
 	var text []byte
-	for more := true; more; more = errors.Is(err, bufio.ErrBufferFull) {
+	size, hasID := 0, false
+	for more := err == nil; more && !r.skipping; {
 		var part []byte
-		part, err = reader.ReadSlice('\n')
-		if text = append(text, part...); len(text) > MaxClientBytes {
+		part, more, err = r.readPart()
+		size += len(part)
+		text = append(text, part...)
+		if len(text) > MaxClientBytes {
+			if !l.TooLarge {
+				id, _ := findID(JSON(trimLine(text[:r.reader.Size()])))
+				hasID = id != ""
+			}
 			text = append(text[:MaxClientBytes-tailBytes], text[len(text)-tailBytes:]...)
 			l.TooLarge = true
+			r.skipping = more && (hasID || size > seekIDWithin)
 		}
 	}
-	l.Text = JSON(bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	l.Text = JSON(trimLine(text))
 	return l, err
 }
+
+func (r *LineReader) readPart() (part []byte, more bool, err error) {
+	part, err = r.reader.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		return part, true, nil
+	}
+	return part, false, err
+}
+
+func trimLine(text []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))) }
 
 // IsValid reports whether the line is one whole JSON value. Duplicate keys and
 // invalid UTF-8 are left for a handler to refuse by name.
@@ -55,19 +93,25 @@ func (l Line) Refusal(why string) (refusal Message, isResponse bool) {
 	default:
 		refusal = Errorf(CodeInvalidRequest, "this is not a JSON-RPC 2.0 message: %.200s", why)
 	}
-	values, _ := l.Text.scan('{')
-	for i := 0; i < len(values); i += 2 {
-		key := values[i].Text()
-		isResponse = isResponse || key == "result" || key == "error"
-		if key == "id" && i+1 < len(values) {
-			refusal.ID = asID(values[i+1])
-		}
-	}
+	refusal.ID, isResponse = findID(l.Text)
 	const idKey = `"id":`
 	if at := strings.LastIndex(string(l.Text), idKey); l.TooLarge && at >= 0 {
 		refusal.ID = cmp.Or(refusal.ID, asID(JSON(strings.TrimSuffix(string(l.Text[at+len(idKey):]), "}"))))
 	}
 	return refusal, isResponse && strings.Contains(string(l.Text), `"jsonrpc"`) // a log line can have an id and an error
+}
+
+// findID reads an object as far as it is valid.
+func findID(object JSON) (id JSON, isResponse bool) {
+	values, _ := object.scan('{')
+	for i := 0; i < len(values); i += 2 {
+		key := values[i].Text()
+		isResponse = isResponse || key == "result" || key == "error"
+		if key == "id" && i+1 < len(values) {
+			id = asID(values[i+1])
+		}
+	}
+	return id, isResponse
 }
 
 // TooLarge returns the error response for a message over [MaxClientBytes].

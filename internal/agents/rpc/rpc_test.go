@@ -2,7 +2,9 @@ package rpc
 
 import (
 	"bytes"
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 )
 
@@ -45,5 +47,31 @@ func TestMirrorEncodesUnsafeValues(t *testing.T) {
 	}
 	if header.Set("Mcp-Param-N", "1"); mirror.Mismatch(header) != "Mcp-Param-N" {
 		t.Fatal("a header for an absent argument was accepted")
+	}
+}
+
+// endless yields x until it has given limit bytes, which stands for never.
+type endless struct{ limit int }
+
+func (e *endless) Read(into []byte) (int, error) {
+	if e.limit <= 0 {
+		return 0, io.EOF
+	}
+	e.limit -= len(into)
+	return copy(into, bytes.Repeat([]byte("x"), len(into))), nil
+}
+
+func TestAnEndlessLineIsRefusedBeforeItEnds(t *testing.T) {
+	t.Parallel()
+	for start, id := range map[string]JSON{`{"jsonrpc":"2.0","id":7,"params":"`: "7", "": ""} {
+		rest := &endless{limit: 5 * MaxClientBytes}
+		lines := NewLineReader(io.MultiReader(strings.NewReader(start), rest, strings.NewReader("\nnext\n")))
+		line, _ := lines.Read()
+		if refusal, _ := line.Refusal(""); !line.TooLarge || len(line.Text) > MaxClientBytes || refusal.ID != id || rest.limit <= 0 {
+			t.Errorf("got %s, with %d bytes kept and %d unread", refusal.Line(), len(line.Text), rest.limit)
+		}
+		if line, _ = lines.Read(); line.Text != "next" {
+			t.Errorf("the next line is %.20q", line.Text)
+		}
 	}
 }

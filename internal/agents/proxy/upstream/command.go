@@ -69,10 +69,13 @@ func startCommand(session *Session) (transport, error) {
 }
 
 func (t *commandTransport) read(stdout io.Reader) error {
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, rpc.MaxUpstreamBytes)
-	for lines.Scan() {
-		line := lines.Text()
+	lines := bufio.NewReaderSize(stdout, 64<<10)
+	for err := error(nil); err == nil; {
+		var line string
+		line, err = readLine(lines, t.session.link.maxBytes)
+		if errors.Is(err, errTooLarge) {
+			return err
+		}
 		if message, ok := rpc.Parse(line); ok {
 			t.session.receive(message, nil)
 			continue
@@ -83,9 +86,6 @@ func (t *commandTransport) read(stdout io.Reader) error {
 		} else if line, _ = payload.Shorten(strings.TrimSpace(line), 200); line != "" {
 			t.session.link.options.Log.Warn("the upstream wrote something other than MCP to its standard output", "text", line)
 		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("it sent a message of more than %d MiB", rpc.MaxUpstreamBytes>>20)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/countersign/countersign/internal/agents/rpc"
@@ -94,7 +95,7 @@ func (s *Session) initialize(ctx context.Context) error {
 func (s *Session) greet(ctx context.Context, request Request) (rpc.JSON, error) {
 	reply, err := s.exchange(ctx, request)
 	if err == nil && reply.Error != "" {
-		err = fmt.Errorf("it refused %s: %s", request.Method, reply.Error.Get("message").Text())
+		err = fmt.Errorf("it refused %s: %.1000s", request.Method, reply.Error.Get("message").Text())
 	}
 	return reply.Result, err
 }
@@ -153,7 +154,19 @@ func (s *Session) listen() {
 	ctx, cancel := context.WithCancel(s.ctx)
 	ended := make(chan struct{})
 	s.stopListening = func() { cancel(); <-ended }
-	subscription := subscription{Peer: s.link.options.Peer, acknowledged: make(chan struct{}, 1)}
+	acknowledged := make(chan struct{})
+	var count atomic.Int64
+	subscription := subscription{Peer: s.link.options.Peer, acknowledge: func() {
+		if count.Add(1) == 1 {
+			close(acknowledged)
+		} else if s.checking.TryLock() {
+			// A modern server has no session to lose, so a new stream is the only sign of a restart.
+			go func() {
+				defer s.checking.Unlock()
+				s.checkTools()
+			}()
+		}
+	}}
 	go func() {
 		defer close(ended)
 		keepOpen(ctx, func() bool {
@@ -163,7 +176,7 @@ func (s *Session) listen() {
 		})
 	}()
 	select {
-	case <-subscription.acknowledged:
+	case <-acknowledged:
 	case <-ended:
 	case <-time.After(probeWithin):
 	}
@@ -181,17 +194,14 @@ func keepOpen(ctx context.Context, open func() bool) {
 // subscription hands on what a listen request brings as plain notifications.
 type subscription struct {
 	Peer
-	acknowledged chan struct{}
+	acknowledge func()
 }
 
 func (s subscription) Notify(notification rpc.Message) {
-	if notification.Method != "notifications/subscriptions/acknowledged" {
-		notification.Params = notification.Params.WithMeta(rpc.MetaSubscription, "")
-		s.Peer.Notify(notification)
+	if notification.Method == "notifications/subscriptions/acknowledged" {
+		s.acknowledge()
 		return
 	}
-	select {
-	case s.acknowledged <- struct{}{}:
-	default:
-	}
+	notification.Params = notification.Params.WithMeta(rpc.MetaSubscription, "")
+	s.Peer.Notify(notification)
 }

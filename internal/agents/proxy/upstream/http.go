@@ -1,9 +1,9 @@
 package upstream
 
 import (
-	"bufio"
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -74,39 +73,72 @@ func (t *httpTransport) send(ctx context.Context, message rpc.Message, from *exc
 
 // take reads the HTTP response to a message until it has answered that message.
 func (t *httpTransport) take(response *http.Response, sent http.Header, message rpc.Message, from *exchange) error {
-	if response.StatusCode == http.StatusNotFound && sent.Get(rpc.HeaderSession) != "" {
-		err := errors.New("it has ended the session")
-		t.session.end(err)
-		return notSent(err)
+	if t.lostSession(response.StatusCode, sent) {
+		// By the protocol, 404 means that the request was turned away. Nothing says so of another status.
+		if response.StatusCode == http.StatusNotFound || from == nil || from.changesNothing() {
+			return notSent(errSessionLost)
+		}
+		return fmt.Errorf("%w. The request was not sent again, since HTTP %d does not prove that it had no effect", errSessionLost, response.StatusCode)
 	}
 	answered := false
-	var stream eventStream
+	stream := eventStream{maxBytes: t.session.link.maxBytes}
 	each := func(incoming rpc.Message) bool {
-		if answered = incoming.Method == "" && (incoming.ID == message.ID || incoming.ID == ""); answered && message.Method == "initialize" {
+		answered = incoming.Method == "" && (incoming.ID == message.ID || incoming.ID == "")
+		if answered && message.Method == "initialize" {
 			t.mu.Lock()
 			t.id, t.version = response.Header.Get(rpc.HeaderSession), incoming.Result.Get("protocolVersion").Text()
 			t.mu.Unlock()
-		}
-		if answered && response.StatusCode >= http.StatusBadRequest && sent.Get(rpc.HeaderSession) != "" && incoming.ID == "" {
-			// Many servers answer an unknown session so, and not with 404.
-			defer t.session.end(errors.New("it has ended the session"))
 		}
 		t.session.receive(incoming, from)
 		return !answered
 	}
 	if from != nil {
 		stream.read(response, each)
-		t.resume(response.Request.Context(), &stream, func() bool { return answered || from.modern }, each)
+		t.resume(response.Request.Context(), &stream, func() bool { return answered || from.modern || stream.tooLarge != nil }, each)
 	}
 	switch status := response.StatusCode; {
 	case answered, from == nil && status < http.StatusMultipleChoices:
 		return nil
+	case stream.tooLarge != nil:
+		return stream.tooLarge
 	case status >= http.StatusMultipleChoices && status < http.StatusInternalServerError && status != http.StatusRequestTimeout:
 		return notSent(fmt.Errorf("it answered HTTP %d %s, so check its URL and headers", status, http.StatusText(status)))
 	case status >= http.StatusMultipleChoices:
 		return fmt.Errorf("it answered HTTP %d %s", status, http.StatusText(status))
 	}
 	return errors.New("the connection ended before its answer")
+}
+
+var errSessionLost = errors.New("it no longer knows the session, as after a restart")
+
+// lostSession reports whether a status means that the upstream has forgotten the
+// session, and then ends it. The protocol's status for that is 404. Many servers
+// use 400 or 500, which can also be about one request; a ping tells the two apart.
+func (t *httpTransport) lostSession(status int, sent http.Header) bool {
+	refuses := func(status int) bool {
+		return status == http.StatusNotFound || status == http.StatusBadRequest || status == http.StatusInternalServerError
+	}
+	if sent.Get(rpc.HeaderSession) == "" || !refuses(status) {
+		return false
+	}
+	if status == http.StatusNotFound || refuses(t.ping()) {
+		t.session.end(errSessionLost)
+	}
+	return t.session.ctx.Err() != nil
+}
+
+// ping returns the status with which the upstream answers a ping, or 0 if it does not.
+func (t *httpTransport) ping() int {
+	ctx, cancel := t.session.link.LimitAnswer(t.session.ctx)
+	defer cancel()
+	header := t.header()
+	header.Set("Content-Type", "application/json")
+	response, err := t.do(ctx, http.MethodPost, header, rpc.Message{ID: rpc.String(rand.Text()), Method: "ping"}.Line())
+	if err != nil {
+		return 0
+	}
+	response.Body.Close()
+	return response.StatusCode
 }
 
 // resume reads on where a legacy server closed a stream that it had numbered.
@@ -133,17 +165,25 @@ func (t *httpTransport) resume(ctx context.Context, stream *eventStream, done fu
 func (t *httpTransport) initialized(ctx context.Context) {
 	opened := make(chan struct{})
 	open := sync.OnceFunc(func() { close(opened) })
+	wasOpen := false
 	go keepOpen(t.session.ctx, func() bool {
-		response, err := t.do(t.session.ctx, http.MethodGet, t.header(), nil)
+		header := t.header()
+		response, err := t.do(t.session.ctx, http.MethodGet, header, nil)
 		open()
 		if err != nil {
 			return true
 		}
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusOK {
-			return false
+			if wasOpen && t.lostSession(response.StatusCode, header) {
+				// The client hears of other tools without making a request first.
+				_, _ = t.session.link.Session(t.session.link.ctx)
+			}
+			return wasOpen && response.StatusCode > http.StatusInternalServerError // from a proxy, while the server restarts
 		}
-		new(eventStream).read(response, func(message rpc.Message) bool {
+		wasOpen = true
+		stream := eventStream{maxBytes: t.session.link.maxBytes}
+		stream.read(response, func(message rpc.Message) bool {
 			t.session.receive(message, nil)
 			return true
 		})
@@ -202,40 +242,4 @@ func (t *httpTransport) do(ctx context.Context, method string, header http.Heade
 		return nil, fmt.Errorf("the connection was lost (%w)", err)
 	}
 	return nil, notSent(fmt.Errorf("it cannot be reached (%w)", err))
-}
-
-// eventStream reads messages from responses and remembers where it got to.
-type eventStream struct {
-	lastID string
-	retry  time.Duration
-}
-
-// read passes each message of a body to each, until that returns false.
-func (s *eventStream) read(response *http.Response, each func(rpc.Message) bool) {
-	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		body, err := io.ReadAll(io.LimitReader(response.Body, rpc.MaxUpstreamBytes))
-		if message, ok := rpc.Parse(string(body)); ok && err == nil {
-			each(message)
-		}
-		return
-	}
-	lines := bufio.NewScanner(response.Body)
-	lines.Buffer(nil, rpc.MaxUpstreamBytes)
-	var data strings.Builder
-	for lines.Scan() && data.Len() < rpc.MaxUpstreamBytes {
-		field, value, isField := strings.Cut(lines.Text(), ":")
-		switch value = strings.TrimPrefix(value, " "); {
-		case field == "data":
-			data.WriteString(value)
-		case field == "id":
-			s.lastID = value
-		case field == "retry":
-			s.retry, _ = time.ParseDuration(value + "ms")
-		case field == "" && !isField:
-			if message, ok := rpc.Parse(data.String()); ok && !each(message) {
-				return
-			}
-			data.Reset()
-		}
-	}
 }

@@ -1,6 +1,6 @@
 // Package upstream is the client side of the proxy. It reaches an MCP server of
 // any protocol revision over stdio or Streamable HTTP, and starts it again when
-// it has died. It never sends a request twice.
+// it has died. It sends a request again only if that cannot do anything twice.
 package upstream
 
 import (
@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,8 +19,8 @@ import (
 	"github.com/countersign/countersign/internal/payload"
 )
 
-// ErrNotSent is wrapped by an error after which the upstream has certainly not
-// acted on the request. After any other error it may have.
+// ErrNotSent is wrapped by an error after which the upstream has certainly
+// changed nothing for the request. After any other error it may have.
 var ErrNotSent = errors.New("the request was not sent")
 
 const (
@@ -71,8 +72,17 @@ type Request struct {
 	Params rpc.JSON
 	// InputSchema is the tool's, for a tool call.
 	InputSchema rpc.JSON
+	// ReadOnly says of a tool call that it changes nothing.
+	ReadOnly bool
 	// Peer takes the request's progress, logs and questions. It may be nil.
 	Peer Peer
+}
+
+// changesNothing reports whether the request does no harm if the upstream gets it twice.
+func (r Request) changesNothing() bool {
+	return r.ReadOnly || strings.HasSuffix(r.Method, "/list") || slices.Contains([]string{
+		"resources/read", "prompts/get", "completion/complete", "logging/setLevel", "resources/subscribe", "resources/unsubscribe",
+	}, r.Method)
 }
 
 // Link is a lasting connection to one upstream. It connects at first use and
@@ -80,8 +90,10 @@ type Request struct {
 type Link struct {
 	options     Options
 	answerLimit time.Duration
-	ctx         context.Context
-	stop        context.CancelFunc
+	// maxBytes limits a message, and a whole list of tools.
+	maxBytes int
+	ctx      context.Context
+	stop     context.CancelFunc
 	// sessions counts those whose processes may still be there.
 	sessions sync.WaitGroup
 
@@ -90,6 +102,8 @@ type Link struct {
 	// What the client asked of the upstream, to be asked again after a restart.
 	logLevel   rpc.JSON
 	subscribed map[string]bool
+	// listed is the tools as the upstream last listed them in full, or nil if that is not known.
+	listed map[string]Tool
 }
 
 // attempt is one try at connecting, shared by all who wait for it.
@@ -101,7 +115,7 @@ type attempt struct {
 
 // New returns a link that has not connected yet.
 func New(options Options) *Link {
-	link := &Link{options: options, answerLimit: answerWithin, subscribed: map[string]bool{}}
+	link := &Link{options: options, answerLimit: answerWithin, maxBytes: rpc.MaxUpstreamBytes, subscribed: map[string]bool{}}
 	link.ctx, link.stop = context.WithCancel(context.Background())
 	return link
 }
@@ -130,6 +144,7 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 			next.session, next.err = l.connect()
 			if next.err == nil && again {
 				l.restore(next.session)
+				next.session.announceChanges()
 			}
 		})
 	}

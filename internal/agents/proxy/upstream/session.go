@@ -3,11 +3,16 @@ package upstream
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/countersign/countersign/internal/agents/rpc"
 )
+
+// maxQuestions limits the requests that an upstream has open at once.
+const maxQuestions = 1000
 
 // transport carries one session's messages, and hands those that arrive to
 // [Session.receive].
@@ -30,6 +35,10 @@ type Session struct {
 
 	listening     sync.Mutex
 	stopListening func()
+	// checking is held while the tools are listed after a subscription was renewed.
+	checking sync.Mutex
+	// questions counts the upstream's own requests that have had no answer.
+	questions atomic.Int64
 
 	mu      sync.Mutex
 	lastID  int64
@@ -195,6 +204,7 @@ func (s *Session) notified(notification rpc.Message, on *exchange) {
 	default:
 		if notification.Method == "notifications/tools/list_changed" {
 			s.tools.forget()
+			s.link.remember(nil) // the client hears of it now
 		}
 		on = s.pending[notification.Params.Get("_meta", rpc.MetaSubscription)]
 	}
@@ -225,12 +235,17 @@ func (s *Session) peerOf(e *exchange) Peer {
 
 // answer puts a legacy upstream's request to the client.
 func (s *Session) answer(request rpc.Message, on *exchange) {
+	if s.questions.Add(1) > maxQuestions {
+		s.end(fmt.Errorf("it has more than %d requests of its own open at once", maxQuestions))
+		return
+	}
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.mu.Lock()
 	peer := s.peerOf(s.likelyOwner(on))
 	s.asking[request.ID] = cancel
 	s.mu.Unlock()
 	go func() {
+		defer s.questions.Add(-1)
 		defer cancel()
 		response := rpc.Result(rpc.Empty)
 		if request.Method != "ping" {

@@ -2,8 +2,10 @@ package upstream
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/countersign/countersign/internal/agents/rpc"
@@ -13,8 +15,6 @@ const (
 	// catalogLife bounds how long a change goes unseen if the upstream does not announce it.
 	catalogLife  = time.Minute
 	maxToolPages = 1000
-	maxRounds    = 32
-	roundPause   = 250 * time.Millisecond
 )
 
 // Tool is a tool as the upstream lists it. The zero value is an unlisted one.
@@ -55,33 +55,114 @@ func (s *Session) Tool(ctx context.Context, name string) (Tool, error) {
 // FreshTool asks the upstream for a tool's definition, which also shows that
 // it is up. Every error wraps [ErrNotSent], since no tool was called.
 func (s *Session) FreshTool(ctx context.Context, name string) (Tool, error) {
-	ctx, cancel := s.link.LimitAnswer(ctx)
-	defer cancel()
+	tools, _, err := s.refresh(ctx)
+	return tools[name], err
+}
+
+// refresh lists all the tools. It tells the client if they differ from the last
+// listing, and reports whether there was one to compare with.
+func (s *Session) refresh(ctx context.Context) (tools map[string]Tool, compared bool, err error) {
 	s.mu.Lock()
 	listing := catalog{byName: map[string]Tool{}, at: time.Now(), changes: s.tools.changes}
 	s.mu.Unlock()
-	params := rpc.Empty
-	for range maxToolPages {
-		reply, err := s.Call(ctx, Request{Method: "tools/list", Params: params})
-		if err == nil && reply.Error != "" && reply.Code() != rpc.CodeNoMethod {
-			err = fmt.Errorf("it did not list its tools: %s", reply.Error.Get("message").Text())
-		}
-		if err != nil {
-			return Tool{}, notSent(err)
-		}
-		listing.add(reply.Result.Get("tools").Elements())
-		cursor := reply.Result.Get("nextCursor")
-		if cursor.Text() == "" {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if s.tools.changes == listing.changes {
-				s.tools = listing
-			}
-			return listing.byName[name], nil
-		}
-		params = params.With("cursor", cursor)
+	if err := s.listInto(ctx, &listing); err != nil {
+		return nil, false, notSent(err)
 	}
-	return Tool{}, notSent(errors.New("its list of tools has no end"))
+	var before map[string]Tool
+	s.mu.Lock()
+	if s.tools.changes == listing.changes {
+		s.tools = listing
+		before = s.link.remember(listing.byName)
+	}
+	s.mu.Unlock()
+	if before != nil && !maps.Equal(before, listing.byName) {
+		s.announce("tools")
+	}
+	return listing.byName, before != nil, nil
+}
+
+// remember notes the tools that the upstream has, and returns those that it had.
+func (l *Link) remember(tools map[string]Tool) (before map[string]Tool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before, l.listed = l.listed, tools
+	return before
+}
+
+// announceChanges tells the client of the lists that a restart may have changed.
+// Only the tools are kept, so the other lists are always announced.
+func (s *Session) announceChanges() {
+	s.checkTools()
+	for _, list := range []string{"prompts", "resources"} {
+		if s.Result.Get("capabilities", list, "listChanged") == "true" {
+			s.announce(list)
+		}
+	}
+}
+
+// checkTools announces a change of the tools unless it finds that there is none.
+func (s *Session) checkTools() {
+	if _, compared, err := s.refresh(s.ctx); err == nil && !compared {
+		s.announce("tools")
+	}
+}
+
+func (s *Session) announce(list string) {
+	s.link.options.Peer.Notify(rpc.Message{Method: "notifications/" + list + "/list_changed"})
+}
+
+// emptyCursor is a valid cursor by the protocol. Yet some servers end their list with
+// it, and would start over or fail if given it; and some clients start with it.
+const emptyCursor rpc.JSON = `""`
+
+func (s *Session) listInto(ctx context.Context, listing *catalog) error {
+	ctx, cancel := s.link.LimitAnswer(ctx)
+	defer cancel()
+	var cursor rpc.JSON
+	size := 0
+	for range maxToolPages {
+		reply, err := s.Call(ctx, Request{Method: "tools/list", Params: rpc.Empty.With("cursor", cursor)})
+		if err != nil {
+			return err
+		}
+		page := reply.Result.Get("tools").Elements()
+		size += len(reply.Result)
+		switch {
+		case cursor == emptyCursor && !listing.lacksAny(page):
+			return nil
+		case reply.Error != "" && reply.Code() != rpc.CodeNoMethod:
+			return fmt.Errorf("it did not list its tools: %.1000s", reply.Error.Get("message").Text())
+		case size > s.link.maxBytes:
+			return fmt.Errorf("its list of tools has more than %d MiB", s.link.maxBytes>>20)
+		}
+		listing.add(page)
+		cursor = reply.Result.Get("nextCursor")
+		if !strings.HasPrefix(string(cursor), `"`) {
+			return nil
+		}
+	}
+	return fmt.Errorf("its list of tools has more than %d pages", maxToolPages)
+}
+
+// IsFirstPage reports whether the result that the upstream gave for a cursor starts its list of tools.
+func (s *Session) IsFirstPage(ctx context.Context, cursor, result rpc.JSON) bool {
+	if cursor != emptyCursor {
+		return cursor.Text() == ""
+	}
+	ctx, cancel := s.link.LimitAnswer(ctx)
+	defer cancel()
+	reply, _ := s.Call(ctx, Request{Method: "tools/list", Params: rpc.Empty})
+	first := catalog{byName: map[string]Tool{}}
+	first.add(reply.Result.Get("tools").Elements())
+	page := result.Get("tools").Elements()
+	return len(page) == len(first.byName) && !first.lacksAny(page)
+}
+
+func (c *catalog) lacksAny(definitions []rpc.JSON) bool {
+	return slices.ContainsFunc(definitions, func(definition rpc.JSON) bool {
+		_, listed := c.byName[definition.Get("name").Text()]
+		return !listed
+	})
 }
 
 func (c *catalog) add(definitions []rpc.JSON) {
@@ -94,56 +175,4 @@ func (c *catalog) add(definitions []rpc.JSON) {
 			ReadOnly:    !twice && definition.Get("annotations", "readOnlyHint") == "true",
 		}
 	}
-}
-
-// Complete is [Session.Call] for a caller that takes only a final response.
-// When a modern upstream asks for input, the request's peer is asked and the
-// request is continued with its answers.
-func (s *Session) Complete(ctx context.Context, request Request) (rpc.Message, error) {
-	for round := range maxRounds {
-		reply, err := s.Call(ctx, request)
-		if round > 0 && errors.Is(err, ErrNotSent) {
-			// An earlier round was sent, so the caller must not start over.
-			err = errors.New("it went away while it waited for input")
-		}
-		if err != nil || !s.Modern || reply.Result.Get("resultType").Text() != "input_required" {
-			return reply, err
-		}
-		var answers rpc.JSON
-		for key, input := range reply.Result.Get("inputRequests").Members() {
-			answer := request.Peer.Ask(ctx, rpc.Message{Method: input.Get("method").Text(), Params: input.Get("params")})
-			if answer.Error != "" {
-				return rpc.Errorf(rpc.CodeInternal, "the server asked for input and got none: %s", answer.Error.Get("message").Text()), nil
-			}
-			answers = answers.With(key, answer.Result)
-		}
-		if answers == "" && reply.Result.Get("requestState").Text() == "" {
-			// The next round would be the same request, which the upstream could carry out again.
-			return rpc.Message{}, errors.New("it asked for input without a question or a state")
-		}
-		if answers == "" {
-			time.Sleep(roundPause)
-		}
-		request.Params = request.Params.With("inputResponses", answers).With("requestState", reply.Result.Get("requestState"))
-	}
-	return rpc.Errorf(rpc.CodeInternal, "the server still asked for input after %d rounds", maxRounds), nil
-}
-
-// Run calls a tool and waits for its end, also where the tool works only as a task.
-func (s *Session) Run(ctx context.Context, tool Tool, params rpc.JSON, peer Peer) (rpc.Message, error) {
-	request := Request{Method: "tools/call", Params: params, InputSchema: tool.InputSchema, Peer: peer}
-	if s.Modern || tool.Definition.Get("execution", "taskSupport").Text() != "required" {
-		return s.Complete(ctx, request)
-	}
-	request.Params = params.With("task", rpc.Empty)
-	reply, err := s.Call(ctx, request)
-	task := reply.Result.Get("task", "taskId")
-	if task == "" {
-		return reply, err
-	}
-	reply, err = s.Call(ctx, Request{Method: "tasks/result", Params: rpc.Empty.With("taskId", task), Peer: peer})
-	if errors.Is(err, ErrNotSent) {
-		err = errors.New("it went away while its task ran")
-	}
-	return reply, err
 }
