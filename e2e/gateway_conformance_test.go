@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"log"
@@ -40,6 +41,12 @@ func TestGatewayConformance(t *testing.T) {
 				r.SetURL(server)
 				r.Out.Host = r.In.Host
 				r.Out.Header.Set("Authorization", "Bearer "+token)
+				// The front's server closes the request's body once the answer begins. If the
+				// proxy is still reading it then, it cuts off the answer's stream.
+				if r.Out.Body != nil {
+					body, _ := io.ReadAll(r.Out.Body)
+					r.Out.Body = io.NopCloser(bytes.NewReader(body))
+				}
 			}}
 			front.Start()
 			defer front.Close()
