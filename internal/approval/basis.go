@@ -19,6 +19,16 @@ type Basis struct {
 	// InputSchema is what a reviewer's edit is checked against.
 	InputSchema payload.Object `json:"input_schema,omitzero"`
 	Pins        []Pin          `json:"pins,omitempty"`
+	// Effects is what the reviewer is told that the call would do.
+	Effects []Impact `json:"effects,omitempty"`
+	// Losses has a short digest of each thing that the call would destroy and that exists nowhere else.
+	Losses []string `json:"losses,omitempty"`
+	Found  []Found  `json:"found,omitempty"`
+}
+
+// Pinned returns the basis without what a survey added, as the first release knew it.
+func (b Basis) Pinned() Basis {
+	return Basis{Definition: b.Definition, InputSchema: b.InputSchema, Pins: b.Pins}
 }
 
 // PinKind says what a pin holds still.
@@ -30,6 +40,8 @@ const (
 	PinScript PinKind = "script"
 	PinCommit PinKind = "commit"
 	PinRemote PinKind = "remote"
+	// PinTarget is the cluster, account or the like that a command would act on.
+	PinTarget PinKind = "target"
 )
 
 // PinAbsent is the state of a file that does not exist.
@@ -50,6 +62,9 @@ type Pin struct {
 func (p Pin) String() string {
 	if p.Kind == PinCommit || p.Kind == PinRemote {
 		return fmt.Sprintf("the %s of the push from %s (%s)", p.Kind, p.Name, cmp.Or(p.Detail, "none"))
+	}
+	if p.Kind == PinTarget {
+		return fmt.Sprintf("the %s (%s)", p.Name, p.Detail)
 	}
 	return fmt.Sprintf("the %s %s", p.Kind, p.Name)
 }
@@ -76,15 +91,29 @@ func (b Basis) Drift(now Basis) string {
 		}
 		return fmt.Sprintf("%s changed after the call was held", held)
 	}
+	// A call that was held without effects showed no losses to compare with.
+	shown := slices.Sorted(slices.Values(b.Losses))
+	for _, loss := range now.Losses {
+		if _, found := slices.BinarySearch(shown, loss); !found && b.Effects != nil {
+			return "more would be lost now than was shown when the call was held"
+		}
+	}
 	return ""
 }
 
 func (b *Basis) check() error {
-	const maxPath = 4096
+	const maxPath, maxSurvey = 4096, 1 << 20
 	if len(b.Pins) > MaxPins {
 		return Refuse(TooLarge, "basis.pins has more than %d pins", MaxPins)
 	}
-	errs := []error{checkText("basis.definition", b.Definition, maxKey)}
+	if len(b.Effects) > MaxImpacts || len(b.Losses) > MaxLosses || len(b.Found) > MaxFound {
+		return Refuse(TooLarge, "basis has more than %d effects, %d losses or %d commands found in files", MaxImpacts, MaxLosses, MaxFound)
+	}
+	survey, err := Encode(Basis{Effects: b.Effects, Losses: b.Losses, Found: b.Found})
+	if err != nil {
+		return Refuse(InvalidArgument, "basis is not valid UTF-8")
+	}
+	errs := []error{checkText("basis", string(survey), maxSurvey), checkText("basis.definition", b.Definition, maxKey)}
 	if b.InputSchema != "" {
 		errs = append(errs, checkObject("basis.input_schema", &b.InputSchema))
 	}
@@ -102,14 +131,15 @@ func (i *Item) ReadBasis() (basis Basis, err error) {
 	return basis, err
 }
 
-// ShowPins sets [Item.Pins] from the basis. It leaves out their states, with
+// ShowBasis sets [Item.Pins] and [Item.Effects]. It leaves out the pins' states, with
 // which a requester could test guesses about files that it cannot read.
-func (i *Item) ShowPins() error {
+func (i *Item) ShowBasis() error {
 	basis, err := i.ReadBasis()
 	i.Pins = basis.Pins
 	for n := range i.Pins {
 		i.Pins[n].State = ""
 	}
+	i.Effects = WithoutValues(i.Impacts(basis))
 	return err
 }
 

@@ -2,6 +2,7 @@ package approval
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/shell"
@@ -122,4 +123,10 @@ func (c *Call) IsOwnTool(args payload.Object) bool {
 	token, _ := args.Get("token").Text()
 	_, err := ParseID(token)
 	return err == nil
+}
+
+// RefusesRepeats reports whether a human rejected the call so lately that it may
+// not be asked for again: within as long as they had to decide.
+func (i *Item) RefusesRepeats(now time.Time) bool {
+	return i.Status == Rejected && !i.Denied() && now.Before(i.DecidedAt.Add(i.ExpiresAt.Sub(i.CreatedAt)))
 }

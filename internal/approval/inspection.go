@@ -26,6 +26,13 @@ type Action struct {
 	Paths []PathUse
 	// Hazard is set if the built-in rules hold the action.
 	Hazard *Hazard
+	// Destroys lists what the action removes or replaces on this machine, as far as it names it.
+	Destroys []Destruction
+	// Confined is set if Destroys is all that is hazardous about the action, so
+	// that a snapshot of those paths would make it harmless.
+	Confined bool
+	// StandsIn is set for a command that is not run, and does what the call's tool does.
+	StandsIn bool
 	// Through leads from the call to a command that it does not spell out itself,
 	// as in "npm run release", "scripts/release.sh:12".
 	Through []string
@@ -37,8 +44,38 @@ type PathUse struct {
 	Writes bool
 }
 
+// Destruction is the loss of what a path holds.
+type Destruction struct {
+	// Path is absolute, with forward slashes, and may be a pattern.
+	Path string
+	How  Manner
+}
+
+// Manner is how much of what a path holds is destroyed.
+type Manner int
+
+// The manners.
+const (
+	// Deleted is a file, or a folder with all in it.
+	Deleted Manner = iota
+	// Overwritten is a file that gets other content.
+	Overwritten
+	// Reset is the changes to tracked files that are not committed, and Reverted those that are not staged.
+	Reset
+	Reverted
+	// Cleaned is the files that git neither tracks nor ignores, and Purged the ignored ones too.
+	Cleaned
+	Purged
+)
+
+// FamilySecrets is the family of the hazard that holds even a tool which only reads.
+const FamilySecrets = "secrets"
+
 // Hazard says why an action is hard to take back.
 type Hazard struct {
 	// Family names the built-in rule, as in "delete". Reason quotes none of the arguments.
 	Family, Reason string
 }
+
+// IsTool reports whether the action is the call of a tool, and no command.
+func (a *Action) IsTool() bool { return a.Path.Text == "" && a.Unknown == "" && a.Redirects == nil }

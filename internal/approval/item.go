@@ -92,6 +92,8 @@ type Item struct {
 	Grant ID `json:"grant,omitzero"`
 	// Pins lists what must not change before the call runs.
 	Pins []Pin `json:"pins,omitempty"`
+	// Effects says what a held call would do.
+	Effects []Impact `json:"effects,omitempty"`
 	// Flags are computed, not stored, when a reviewer reads a pending item.
 	Flags []Flag `json:"flags,omitempty"`
 

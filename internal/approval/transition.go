@@ -97,7 +97,7 @@ func (i *Item) open(e Event, terms *Terms) error {
 	if terms.BasisDigest != i.BasisDigest() && !i.textless {
 		return fmt.Errorf("%s event is bound to another basis than the item's", e.Type)
 	}
-	return i.ShowPins()
+	return i.ShowBasis()
 }
 
 func (i *Item) vote(e Event, adminSeq int64) {
@@ -108,6 +108,7 @@ func (i *Item) vote(e Event, adminSeq int64) {
 		}
 		i.Content, i.Inspection = edit.Applied(i.Content), nil
 		i.Digest = i.DigestOf(i.Content)
+		_ = i.ShowBasis() // it was read when the item was queued
 	}
 	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At, AdminSeq: adminSeq}, e.isEdit())
 }

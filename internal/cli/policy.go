@@ -141,10 +141,11 @@ type explanation struct {
 	Rule   string `json:"rule,omitzero"`
 	Reason string `json:"reason"`
 	approval.Bar
-	ExpiresSeconds   float64         `json:"expires_in_seconds,omitzero"`
-	RunWithinSeconds float64         `json:"run_within_seconds,omitzero"`
-	Topic            approval.Topic  `json:"topic"`
-	Findings         []explainedPart `json:"findings"`
+	ExpiresSeconds   float64           `json:"expires_in_seconds,omitzero"`
+	RunWithinSeconds float64           `json:"run_within_seconds,omitzero"`
+	Topic            approval.Topic    `json:"topic"`
+	Findings         []explainedPart   `json:"findings"`
+	Effects          []approval.Impact `json:"effects"`
 	ruling           approval.Ruling
 }
 
@@ -181,6 +182,9 @@ func (a *app) explain(ctx context.Context, f explainFlags, line string) (*explan
 	e := &explanation{
 		Effect: ruling.Effect.String(), Rule: ruling.Rule, Reason: ruling.Reason, Bar: ruling.Bar, Topic: checked.Subject.Topic,
 		ExpiresSeconds: ruling.Expires.Seconds(), RunWithinSeconds: ruling.RunWithin.Seconds(), ruling: ruling,
+	}
+	if checked.Subject.Call != nil {
+		e.Effects = approval.WithoutValues(checked.Survey(ctx).Effects)
 	}
 	for _, finding := range checked.Findings {
 		part := explainedPart{Command: finding.Command, Effect: finding.Effect.String(), Rule: finding.Rule, Line: finding.Line, Reason: finding.Reason}
@@ -241,6 +245,11 @@ func (e *explanation) print(out terminal.Output) {
 		}
 		if e.ruling.Expires > 0 {
 			out.Say(terminal.Plain, "Time to decide: %s", e.ruling.Expires)
+		}
+	}
+	for _, effect := range e.Effects {
+		if e.ruling.Effect != approval.Allow || effect.Type != approval.ImpactRun && effect.Type != approval.ImpactCall {
+			out.Say(terminal.Plain, "%s: %s", effect.Label(), effect.Text)
 		}
 	}
 	for _, part := range e.Findings {

@@ -145,14 +145,29 @@ func (c *Client) Settle(ctx context.Context, settlement approval.Settlement) (ap
 // Hold implements [approval.Calls].
 func (c *Client) Hold(ctx context.Context, r approval.HoldRequest) (approval.Answer, error) {
 	err := r.Check()
-	return exchange[approval.Answer](ctx, c, post("/v1/calls", r).repeated(true), err)
+	return withBasis(&r.Basis, func() (approval.Answer, error) {
+		return exchange[approval.Answer](ctx, c, post("/v1/calls", r).repeated(true), err)
+	})
 }
 
 // Release implements [approval.Calls]. If its answer is lost, the call does not
 // run and its outcome becomes unknown.
 func (c *Client) Release(ctx context.Context, r approval.Release) (approval.Answer, error) {
 	err := r.Check()
-	return exchange[approval.Answer](ctx, c, post(callPath(r.ID)+"/release", r), err)
+	return withBasis(&r.Basis, func() (approval.Answer, error) {
+		return exchange[approval.Answer](ctx, c, post(callPath(r.ID)+"/release", r), err)
+	})
+}
+
+// withBasis sends a request once more with only the pins of its basis if the server
+// cannot read it, since one of the first release refuses the keys that it does not know.
+func withBasis(basis *approval.Basis, send func() (approval.Answer, error)) (approval.Answer, error) {
+	answer, err := send()
+	if approval.CodeOf(err) == approval.InvalidArgument && basis.Effects != nil {
+		*basis = basis.Pinned()
+		return send()
+	}
+	return answer, err
 }
 
 // Renew implements [approval.Calls].

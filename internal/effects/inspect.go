@@ -28,6 +28,9 @@ type Place struct {
 	Home string
 	// OnDisk is set if the call would run on this machine, whose files and repositories may then be read.
 	OnDisk bool
+	// Saved, if set, reports whether a snapshot will hold all that is at an absolute
+	// path or pattern. Destroying such a path loses nothing.
+	Saved func(path string) bool
 }
 
 // Inspect returns what a call with these arguments will do.
@@ -39,6 +42,8 @@ func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspe
 	} else {
 		inspection.Actions = at.toolActions(call, args)
 	}
+	inspection.Actions = append(inspection.Actions, at.alike(call, args, inspection.Actions)...)
+	at.weigh(inspection.Actions)
 	if len(inspection.Actions) == 0 {
 		inspection.Actions = []approval.Action{{}}
 	}

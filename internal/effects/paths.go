@@ -95,12 +95,8 @@ func namesFile(tool, key []string, text string) bool {
 
 // patchedFiles lists the files that an apply_patch document names.
 func patchedFiles(document string) (uses []approval.PathUse) {
-	for line := range strings.Lines(document) {
-		if header, ok := strings.CutPrefix(strings.TrimSpace(line), "*** "); ok {
-			if _, file, ok := strings.Cut(header, ": "); ok {
-				uses = append(uses, approval.PathUse{Name: strings.TrimSpace(file), Writes: true})
-			}
-		}
+	for _, file := range patchHeaders(document) {
+		uses = append(uses, approval.PathUse{Name: file, Writes: true})
 	}
 	return uses
 }

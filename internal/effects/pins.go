@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -23,19 +22,19 @@ import (
 const maxFileBytes = 256 << 20
 
 // Pins returns what an inspected call depends on outside its arguments: files,
-// scripts, and what a git push would send. A gate takes them when it holds the
+// scripts, targets, and what a git push would send. A gate takes them when it holds the
 // call and again just before it releases it. The named arguments hold paths, or lists of
 // them, relative to the call's folder. It fails if a pin cannot be read, and
 // the call must then not be held or released.
-func Pins(ctx context.Context, subject approval.Subject, named []string) ([]approval.Pin, error) {
-	t := &taking{gitAnswers: map[string]string{}}
+func (s Survey) Pins(subject approval.Subject, named []string) ([]approval.Pin, error) {
+	t := &taking{git: s.git, pins: slices.Clone(s.targets)}
 	for _, name := range named {
 		t.argument(subject.Call.Folder, name, subject.Args.Get(name))
 	}
 	if subject.Call.Shell {
 		for _, action := range subject.Inspection.Actions {
 			t.script(&action.Command)
-			t.push(ctx, &action.Command)
+			t.push(&action.Command)
 		}
 	}
 	if t.err != nil {
@@ -46,9 +45,9 @@ func Pins(ctx context.Context, subject approval.Subject, named []string) ([]appr
 
 // taking collects pins until the first failure.
 type taking struct {
-	pins       []approval.Pin
-	gitAnswers map[string]string
-	err        error
+	pins []approval.Pin
+	git  *git
+	err  error
 }
 
 func (t *taking) add(pin approval.Pin) {

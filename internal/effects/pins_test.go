@@ -30,7 +30,7 @@ func drift(t *testing.T, prepare, change string, args payload.Object, named ...s
 	call := approval.Call{Via: approval.ViaHook, Folder: t.TempDir(), Shell: named == nil}
 	take := func(script string) approval.Basis {
 		run(t, call.Folder, script)
-		found, err := effects.Pins(t.Context(), inspected(call, args), named)
+		found, err := pinsOf(t, call, args, named)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -75,7 +75,7 @@ func TestUnreadablePinFailsClosed(t *testing.T) {
 	call := approval.Call{Folder: t.TempDir()}
 	run(t, call.Folder, "mkfifo pipe; ln -s loop loop")
 	for _, args := range []payload.Object{`{"path":"pipe"}`, `{"path":"loop"}`, `{"path":5}`} {
-		if found, err := effects.Pins(t.Context(), inspected(call, args), []string{"path"}); err == nil {
+		if found, err := pinsOf(t, call, args, []string{"path"}); err == nil {
 			t.Errorf("%s was pinned as %v", args, found)
 		}
 	}
@@ -129,6 +129,7 @@ func TestPush(t *testing.T) {
 	}
 }
 
-func inspected(call approval.Call, args payload.Object) approval.Subject {
-	return approval.Subject{Call: &call, Args: args, Inspection: effects.Inspect(&call, args, effects.Place{})}
+func pinsOf(t *testing.T, call approval.Call, args payload.Object, named []string) ([]approval.Pin, error) {
+	subject := approval.Subject{Call: &call, Args: args, Inspection: effects.Inspect(&call, args, effects.Place{})}
+	return effects.Place{}.Survey(t.Context(), subject, nil).Pins(subject, named)
 }

@@ -2,11 +2,8 @@ package effects
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"net/url"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -15,74 +12,130 @@ import (
 	"github.com/countersign/countersign/internal/shell"
 )
 
-// repository asks git about one checkout. It runs only commands that read local
-// state, and passes on no option of the held line that could start a program.
-type repository struct {
-	ctx     context.Context
-	options []string
-	// answers keeps a line of many pushes from asking the same many times.
-	answers map[string]string
-	err     error
+// push is a git push with what the repository's settings add to its words.
+type push struct {
+	repository
+	pushLine
+	// branch is the one that is checked out.
+	branch string
+	config gitConfig
 }
 
-// ask returns "" where git answers that there is no such thing, or is not installed.
-func (r *repository) ask(args ...string) string { return r.askAbout("", args...) }
+// subcommand returns what a git command does and its own arguments, or "" for any other command.
+func subcommand(c *shell.Command) (name string, args []shell.Word) {
+	if args = c.Args[min(c.Globals, len(c.Args)):]; c.Program != "git" || len(args) == 0 {
+		return "", nil
+	}
+	return args[0].Text, args[1:]
+}
 
-// askAbout is [repository.ask] with a standard input.
-func (r *repository) askAbout(input string, args ...string) string {
-	args = slices.Concat(r.options, args)
-	question := fmt.Sprintf("%q %q", args, input)
-	if answer, asked := r.answers[question]; asked {
-		return answer
+// of returns the repository in which a git command runs, if its folder is known.
+func (g *git) of(c *shell.Command) (_ repository, known bool) {
+	folder, err := locate("", c.Dir)
+	return g.in(folder, gitDirOption(c)...), c.Dir != "" && err == nil
+}
+
+// pushOf returns nil for a command that is no push, or whose folder is not known.
+func (g *git) pushOf(c *shell.Command) *push {
+	name, args := subcommand(c)
+	r, known := g.of(c)
+	if name != "push" || !known {
+		return nil
 	}
-	command := exec.CommandContext(r.ctx, "git", args...)
-	command.Stdin = strings.NewReader(input)
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() || errors.Is(err, exec.ErrNotFound) {
-		output, err = nil, nil
+	p := &push{repository: r, pushLine: readPush(args), branch: r.ask("symbolic-ref", "--quiet", "--short", "HEAD")}
+	p.config = readConfig(r.ask("config", "--null", "--get-regexp", `^(remote|url|push|branch)\.`))
+	return p
+}
+
+func (p *push) remoteName() string {
+	own := "branch." + p.branch
+	return cmp.Or(p.remote, p.config.last(own+".pushremote"), p.config.last("remote.pushdefault"), p.config.last(own+".remote"), "origin")
+}
+
+// address is where the push goes, without any credentials.
+func (p *push) address() string {
+	remote := p.remoteName()
+	return withoutCredentials(cmp.Or(p.config.last("remote."+remote+".pushurl"), p.config.last("remote."+remote+".url"), remote))
+}
+
+func withoutCredentials(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.User == nil {
+		return address
 	}
-	r.err, r.answers[question] = cmp.Or(r.err, err), strings.TrimSpace(string(output))
-	return r.answers[question]
+	parsed.User = nil
+	return parsed.String()
 }
 
 // push pins the commits that a git push would send and the remote that would get them.
-func (t *taking) push(ctx context.Context, command *shell.Command) {
-	args := command.Args[min(command.Globals, len(command.Args)):]
-	if t.err != nil || command.Program != "git" || len(args) == 0 || args[0].Text != "push" || command.Dir == "" {
+func (t *taking) push(command *shell.Command) {
+	p := t.git.pushOf(command)
+	if t.err != nil || p == nil {
 		return
 	}
-	var folder string
-	if folder, t.err = locate("", command.Dir); t.err != nil {
-		return
+	remote := p.remoteName()
+	sent := p.commits(p.sources, p.branch)
+	if p.everything || len(p.sources) == 0 && (p.config.last("push.default") == "matching" || p.config.last("remote."+remote+".push") != "") {
+		sent = append(sent, p.ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags"))
 	}
-	r := &repository{ctx: ctx, answers: t.gitAnswers, options: append([]string{"-C", folder}, gitDirOption(command)...)}
-	line := readPush(args[1:])
-	where := cmp.Or(r.ask("rev-parse", "--absolute-git-dir"), folder)
-	branch := r.ask("symbolic-ref", "--quiet", "--short", "HEAD")
-	config := readConfig(r.ask("config", "--null", "--get-regexp", `^(remote|url|push|branch)\.`))
-	remote := cmp.Or(line.remote, config.last("branch."+branch+".pushremote"), config.last("remote.pushdefault"), config.last("branch."+branch+".remote"), "origin")
+	destination := p.config.under("remote."+remote+".", "url.", "push.default", "branch."+p.branch+".merge")
+	name := strings.TrimSuffix(cmp.Or(p.ask("rev-parse", "--absolute-git-dir"), p.options[1]), "/.git")
+	// The pin includes which push it is for. Otherwise, in a line with two
+	// pushes, an unchanged one could hide a changed one.
+	which := fmt.Sprintf("%q %q %t", p.remote, p.sources, p.everything)
+	t.add(approval.Pin{
+		Kind: approval.PinCommit, Name: name, Detail: fmt.Sprintf("%.12s", cmp.Or(sent...)),
+		State: payload.Digest("countersign/commits/v1", append(sent, which)...),
+	})
+	t.add(approval.Pin{
+		Kind: approval.PinRemote, Name: name, Detail: fmt.Sprintf("%.300s", p.address()),
+		State: payload.Digest("countersign/remote/v1", append(destination, remote, which)...),
+	})
+	t.err = cmp.Or(t.err, t.git.err)
+}
 
-	sent := r.commits(line.sources, branch)
-	if line.everything || len(line.sources) == 0 && (config.last("push.default") == "matching" || config.last("remote."+remote+".push") != "") {
-		sent = append(sent, r.ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags"))
+// update is what a push does to one branch of the remote.
+type update struct {
+	// source is empty for a deletion.
+	source, branch string
+	forced         bool
+}
+
+// updates says which branches a push writes to. With --all or --mirror, that is every local one.
+func (p *push) updates() (updates []update) {
+	refspecs := p.refspecs
+	if refspecs == nil {
+		key := "remote." + p.remoteName() + ".push\n"
+		for _, entry := range p.config.under(key) {
+			refspecs = append(refspecs, entry[len(key):])
+		}
 	}
-	destination := config.under("remote."+remote+".", "url.", "push.default", "branch."+branch+".merge")
-	shownRemote := cmp.Or(config.last("remote."+remote+".pushurl"), config.last("remote."+remote+".url"), remote)
-	if address, err := url.Parse(shownRemote); err == nil && address.User != nil {
-		address.User = nil
-		shownRemote = address.String()
+	switch mode := p.config.last("push.default"); {
+	case p.allBranches, refspecs == nil && mode == "matching":
+		refspecs = p.lines("for-each-ref", "--format=%(refname)", "refs/heads")
+	case refspecs != nil, p.everything:
+	case mode == "upstream" || mode == "tracking":
+		refspecs = []string{"HEAD:" + cmp.Or(p.config.last("branch."+p.branch+".merge"), p.branch)}
+	default:
+		refspecs = []string{"HEAD"}
 	}
-	name := strings.TrimSuffix(where, "/.git")
-	// A state names its push, or one push of a line could vouch for another that has moved.
-	which := fmt.Sprintf("%q %q %t", line.remote, line.sources, line.everything)
-	t.add(approval.Pin{Kind: approval.PinCommit, Name: name, State: payload.Digest("countersign/commits/v1", append(sent, which)...), Detail: fmt.Sprintf("%.12s", cmp.Or(sent...))})
-	t.add(approval.Pin{Kind: approval.PinRemote, Name: name, State: payload.Digest("countersign/remote/v1", append(destination, remote, which)...), Detail: fmt.Sprintf("%.300s", shownRemote)})
-	t.err = cmp.Or(t.err, r.err)
+	for _, refspec := range refspecs {
+		refspec, plus := strings.CutPrefix(refspec, "+")
+		source, branch, _ := strings.Cut(refspec, ":")
+		if branch = cmp.Or(branch, source); branch == "HEAD" || branch == "@" {
+			branch = p.branch
+		}
+		if p.deletes {
+			source = ""
+		}
+		updates = append(updates, update{source: source, branch: strings.TrimPrefix(branch, "refs/heads/"), forced: plus || p.forced})
+	}
+	return updates
 }
 
 // commits resolves each source, or HEAD if there is none. HEAD also stands for
 // its branch, which names the destination.
-func (r *repository) commits(sources []string, branch string) (commits []string) {
+func (r repository) commits(sources []string, branch string) (commits []string) {
 	if len(sources) == 0 {
 		sources = []string{"HEAD"}
 	}
@@ -100,32 +153,15 @@ func (r *repository) commits(sources []string, branch string) (commits []string)
 	return commits
 }
 
-// gitDirOption returns the option for a repository that the command names apart
-// from its folder, by git's own option or in its environment.
-func gitDirOption(command *shell.Command) (option []string) {
-	for _, setting := range command.Env {
-		if dir, ok := strings.CutPrefix(setting, "GIT_DIR="); ok {
-			option = []string{"--git-dir=" + dir}
-		}
-	}
-	globals := command.Args[:command.Globals]
-	for i, global := range globals {
-		if strings.HasPrefix(global.Text, "--git-dir=") {
-			option = []string{global.Text}
-		} else if global.Text == "--git-dir" && i+1 < len(globals) {
-			option = []string{"--git-dir=" + globals[i+1].Text}
-		}
-	}
-	return option
-}
-
 // pushLine is what the arguments of git push say.
 type pushLine struct {
 	remote string
 	// sources holds the left side of each refspec, which is empty for a deletion.
-	sources []string
-	// everything is set where any branch or tag may be sent.
-	everything bool
+	sources  []string
+	refspecs []string
+	// everything is set where any branch or tag may be sent, and allBranches where every branch is.
+	everything, allBranches bool
+	forced, deletes         bool
 }
 
 func readPush(args []shell.Word) (line pushLine) {
@@ -135,7 +171,7 @@ func readPush(args []shell.Word) (line pushLine) {
 		case !arg.IsFlag():
 			operands = append(operands, arg)
 		case shell.Among(arg.Text, "--all --branches --mirror --tags --follow-tags"):
-			line.everything = true
+			line.everything, line.allBranches = true, line.allBranches || !strings.HasSuffix(arg.Text, "tags")
 		case strings.HasPrefix(arg.Text, "--repo="):
 			line.remote = strings.TrimPrefix(arg.Text, "--repo=")
 		case shell.Among(arg.Text, "--repo -o --push-option --receive-pack --exec --recurse-submodules") && i+1 < len(args):
@@ -144,7 +180,13 @@ func readPush(args []shell.Word) (line pushLine) {
 			}
 		}
 	}
+	flags := shell.Command{Program: "git", Args: args}
+	line.forced = flags.HasFlag("-f") || flags.HasFlag("--force*") || flags.HasFlag("--mirror")
+	line.deletes = flags.HasFlag("-d") || flags.HasFlag("--delete")
 	for i, operand := range operands {
+		if i > 0 {
+			line.refspecs = append(line.refspecs, operand.Text)
+		}
 		source, _, _ := strings.Cut(strings.TrimPrefix(operand.Text, "+"), ":")
 		switch {
 		case i == 0:
@@ -156,22 +198,4 @@ func readPush(args []shell.Word) (line pushLine) {
 		}
 	}
 	return line
-}
-
-// gitConfig lists settings, each written as its key, a line feed and its value.
-type gitConfig []string
-
-func readConfig(output string) gitConfig { return strings.Split(output, "\x00") }
-
-func (c gitConfig) under(prefixes ...string) []string {
-	return slices.DeleteFunc(slices.Clone(c), func(entry string) bool {
-		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
-	})
-}
-
-func (c gitConfig) last(key string) (value string) {
-	for _, entry := range c.under(key + "\n") {
-		value = entry[len(key)+1:]
-	}
-	return value
 }

@@ -20,8 +20,24 @@ const (
 )
 
 func (g Gate) held(item *approval.Item) string {
-	return fmt.Sprintf("Action requires approval. Token: %s\nSummary: %s\nTo approve: %s\n\n%s",
-		item.ID, item.Summary(summaryLength), g.shortest(item), g.guidance(item))
+	return fmt.Sprintf("Action requires approval. Token: %s\nSummary: %s\nTo approve: %s\n%s\n%s",
+		item.ID, item.Summary(summaryLength), g.shortest(item), effectLines(item), g.guidance(item))
+}
+
+// effectLines has a line for each of the first effects. If there are more, the last says so.
+func effectLines(item *approval.Item) string {
+	const most = 5
+	var lines []string
+	for _, effect := range item.Effects {
+		// The summary has said which tool is called, and the agent knows whose machine it is on.
+		if effect.Type != approval.ImpactReported && effect.Text != "call "+item.Call.Label() {
+			lines = append(lines, effect.Label()+": "+effect.Text+"\n")
+		}
+	}
+	if len(lines) > most {
+		lines = append(lines[:most-1], fmt.Sprintf("Would: do %d more things, which `countersign show %s` lists\n", len(lines)-most+1, item.ID))
+	}
+	return strings.Join(lines, "")
 }
 
 func (g Gate) unproven(item *approval.Item) string {

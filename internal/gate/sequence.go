@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -31,6 +32,8 @@ type Checked struct {
 	Subject  approval.Subject
 	Ruling   approval.Ruling
 	Findings []policy.Finding
+
+	place effects.Place
 }
 
 // selfProtection is the name of the rule that no configuration overrides.
@@ -41,10 +44,11 @@ func (g Gate) Check(request Request) *Checked {
 	c := &Checked{Request: request}
 	call := &c.Call
 	home, _ := os.UserHomeDir()
+	c.place = effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != ""}
 	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
 	c.Subject = approval.Subject{
 		Topic: g.Topic, Requester: g.Caller.Actor, Kind: call.Kind(), Call: call, Args: c.Args,
-		Inspection: effects.Inspect(call, c.Args, effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != ""}),
+		Inspection: effects.Inspect(call, c.Args, c.place),
 		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
 	}
 	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
@@ -53,6 +57,18 @@ func (g Gate) Check(request Request) *Checked {
 		c.object(objection)
 	}
 	return c
+}
+
+// Survey says what a call would do in the parts for which it is stopped or, if it passes, in all.
+func (c *Checked) Survey(ctx context.Context) effects.Survey {
+	var held []int
+	for i, action := range c.Subject.Inspection.Actions {
+		// An action's losses count even where a rule allows it, since it runs with the rest.
+		if i >= len(c.Findings) || c.Findings[i].Effect <= max(c.Ruling.Effect, approval.Ask) || action.Hazard != nil {
+			held = append(held, i)
+		}
+	}
+	return c.place.Survey(ctx, c.Subject, held)
 }
 
 func (c *Checked) object(reason string) {
@@ -69,11 +85,32 @@ func (g Gate) Admit(ctx context.Context, request Request) Step {
 	}
 	elsewhere := g.Adapter.GatedElsewhere
 	switch {
-	case c.Ruling.Effect == approval.Allow, c.Ruling.Rule != selfProtection && elsewhere != nil && elsewhere(&c.Call):
+	case c.Ruling.Effect == approval.Allow:
+		return g.pass(ctx, c)
+	case c.Ruling.Rule != selfProtection && elsewhere != nil && elsewhere(&c.Call):
 		return g.run(c, approval.Item{})
 	case c.Ruling.Effect == approval.Deny:
 		return g.deny(ctx, c)
 	}
+	return g.ask(ctx, c)
+}
+
+// pass lets a call run that policy allows, unless it deletes what a human has just refused to have deleted.
+func (g Gate) pass(ctx context.Context, c *Checked) Step {
+	rejected, whole, err := g.rejectionOf(ctx, effects.Deletions(c.Subject.Inspection.Actions))
+	switch {
+	case err != nil:
+		return Refused(err)
+	case rejected == nil:
+		return g.run(c, approval.Item{})
+	case whole:
+		return Step{Item: *rejected, Message: retried(rejected)}
+	}
+	return g.ask(ctx, c)
+}
+
+// ask holds a call, and starts it if it is a hook's and is approved.
+func (g Gate) ask(ctx context.Context, c *Checked) Step {
 	step := g.hold(ctx, c)
 	// A host may ask twice about one attempt, and the second time finds it running.
 	if g.Via == approval.ViaHook && (step.Next == Release || step.Next == Await) {
@@ -90,7 +127,7 @@ func (g Gate) deny(ctx context.Context, c *Checked) Step {
 	}
 	request := g.holdRequest(c)
 	request.Deny = approval.Note(reason)
-	step := g.record(ctx, request, 0)
+	step := g.record(ctx, request, nil, 0)
 	if step.Err != nil {
 		return Step{Message: Refused(approval.Refuse(approval.Forbidden, "policy denied this call: %s. The denial could not be recorded (%s).",
 			payload.Visible(reason), payload.Visible(step.Err.Error()))).Message}
@@ -105,12 +142,22 @@ func (g Gate) hold(ctx context.Context, c *Checked) Step {
 		g.Adapter.Holding(limit)
 	}
 	request := g.holdRequest(c)
-	var err error
-	if request.Basis, err = g.basis(ctx, c); err != nil {
+	survey := c.Survey(ctx)
+	rejected, whole, err := g.rejectionOf(ctx, survey.Aims)
+	if whole {
+		return Step{Item: *rejected, Message: retried(rejected)}
+	}
+	if err == nil {
+		request.Basis, err = g.basis(ctx, c, survey)
+	}
+	if err != nil {
 		return Refused(err)
 	}
-	step := g.record(ctx, request, limit)
+	step := g.record(ctx, request, survey.Aims, limit)
 	step.checked = c
+	if limit == 0 && g.Via == approval.ViaHook {
+		step.basis = &request.Basis
+	}
 	return step
 }
 
@@ -119,7 +166,7 @@ func (g Gate) holdRequest(c *Checked) approval.HoldRequest {
 }
 
 // record puts a stopped call in the queue, and waits up to limit for its verdict.
-func (g Gate) record(ctx context.Context, request approval.HoldRequest, limit time.Duration) Step {
+func (g Gate) record(ctx context.Context, request approval.HoldRequest, aims []string, limit time.Duration) Step {
 	queue, err := g.Queue(ctx)
 	if err != nil {
 		return Refused(err)
@@ -131,19 +178,21 @@ func (g Gate) record(ctx context.Context, request approval.HoldRequest, limit ti
 	case answer.Superseded:
 		return Step{Item: answer.Item, Message: superseded(&answer.Item)}
 	}
+	g.rememberAims(&answer.Item, aims)
 	// If the wait fails the call is held all the same, and its token is the answer.
 	item, _ := g.await(ctx, answer.Item, limit)
 	return g.Step(ctx, item)
 }
 
 // basis reads what a call depends on now.
-func (g Gate) basis(ctx context.Context, c *Checked) (basis approval.Basis, err error) {
+func (g Gate) basis(ctx context.Context, c *Checked, survey effects.Survey) (basis approval.Basis, err error) {
 	if g.Adapter.Define != nil {
 		if basis, err = g.Adapter.Define(ctx, c.Call.Tool); err != nil {
 			return basis, err
 		}
 	}
-	basis.Pins, err = effects.Pins(ctx, c.Subject, c.Ruling.Pin)
+	basis.Effects, basis.Losses, basis.Found = survey.Effects, survey.Losses, survey.Found
+	basis.Pins, err = survey.Pins(c.Subject, c.Ruling.Pin)
 	return basis, err
 }
 
@@ -166,8 +215,7 @@ func (g Gate) Start(ctx context.Context, approved Step) Step {
 	if final.Ruling.Rule == selfProtection {
 		return Step{Item: item, Message: fmt.Sprintf("%s cannot run as it was approved: %s. Ask the human to cancel it.\n%s", item.ID, final.Ruling.Reason, notRun)}
 	}
-	// The pins are those of the call as it was held, whatever a reviewer edited.
-	basis, err := g.basis(ctx, held)
+	basis, err := g.basisNow(ctx, held, final, approved.basis)
 	if err != nil {
 		return Refused(err)
 	}
@@ -185,6 +233,25 @@ func (g Gate) Start(ctx context.Context, approved Step) Step {
 		return g.run(final, answer.Item)
 	}
 	return g.Step(ctx, answer.Item)
+}
+
+// basisNow reads again what a call depended on as it was held, whatever a reviewer
+// edited. One that was read a moment ago serves, if there is one.
+func (g Gate) basisNow(ctx context.Context, held, final *Checked, justRead *approval.Basis) (approval.Basis, error) {
+	if justRead != nil && final == held {
+		return *justRead, nil
+	}
+	survey := held.Survey(ctx)
+	if final != held {
+		// What only the edit destroys is the reviewer's own choice, and what only the original did is safe.
+		edited := final.Survey(ctx)
+		survey.Found = edited.Found
+		survey.Losses = slices.DeleteFunc(survey.Losses, func(loss string) bool {
+			_, lost := slices.BinarySearch(edited.Losses, loss)
+			return !lost
+		})
+	}
+	return g.basis(ctx, held, survey)
 }
 
 // run is the one place just before a call is made. The item is zero for a call that passed.

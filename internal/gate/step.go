@@ -40,6 +40,8 @@ type Step struct {
 
 	// checked saves [Gate.Start] from inspecting the call again.
 	checked *Checked
+	// basis is set if it was read for this attempt and nothing has waited since.
+	basis *approval.Basis
 }
 
 // Refused returns the step for a failure that happened before anything ran.

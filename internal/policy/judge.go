@@ -148,10 +148,12 @@ func (t *trial) action(action *approval.Action) Finding {
 func (t *trial) unmatched(action *approval.Action) Finding {
 	unmatched := t.policy.Gate.Unmatched
 	switch hooked := t.Call.Via == approval.ViaHook || t.Call.Shell; {
-	case hooked && action.Hazard != nil:
+	case action.Hazard != nil && (hooked || action.Hazard.Family == approval.FamilySecrets):
 		f := t.byDefault(approval.Ask, action.Hazard.Reason)
 		f.Rule = "built-in: " + action.Hazard.Family
 		return f
+	case action.StandsIn:
+		return t.byDefault(approval.Allow, "it only stands in for the tool")
 	case hooked:
 		return t.byDefault(unmatched, "no rule matches, and gate.unmatched is "+unmatched.String())
 	case t.Call.ReadOnly:

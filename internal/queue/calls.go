@@ -44,7 +44,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 
 	subject := s.subject(request.Topic, terms, request.Args)
 	if subject.Inspection = request.Inspection; subject.Inspection == nil {
-		subject.Inspection = effects.Inspect(&request.Call, request.Args, effects.Place{})
+		subject.Inspection = effects.Reported(&request.Call, request.Args, request.Basis.Found)
 	}
 	return s.write(ctx, request.Topic, func(tx *store.Tx, answer *approval.Answer) error {
 		ruling, err := s.q.judge(tx, subject)
@@ -57,6 +57,9 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 			item.Key += "/denied"
 		}
 		repeat, err := findRepeat(tx, item.Key, request.CallID, ruling.Expires, answer)
+		if err == nil && repeat && !denied {
+			repeat, err = stillAnswers(tx, &answer.Item, request.Basis)
+		}
 		if err == nil && !repeat && !denied {
 			err = checkRoom(tx, s.q.policy.Last().Limits.Pending)
 		}
@@ -105,6 +108,19 @@ func findRepeat(tx *store.Tx, key, callID string, quiet time.Duration, answer *a
 	return false, tx.Track(first)
 }
 
+// stillAnswers cancels a pending call if what it depended on has changed, since
+// its approval could only go stale. The repeat then gets a token of its own.
+func stillAnswers(tx *store.Tx, first *approval.Item, now approval.Basis) (bool, error) {
+	held, err := first.ReadBasis()
+	drift := held.Drift(now)
+	if err != nil || first.Status != approval.Pending || drift == "" {
+		return true, err
+	}
+	first.Key = ""
+	note := approval.Note("It was asked for again with a new token, since " + drift + ".")
+	return false, tx.Record(first, approval.Event{Type: approval.EventCancelled, Actor: approval.System, Note: note})
+}
+
 // letThrough reports whether a hook has just released the item for this very
 // attempt, which a second hook of the same host may present again.
 func letThrough(item *approval.Item, callID string, now time.Time) bool {
@@ -149,7 +165,9 @@ func (s *Session) Release(ctx context.Context, request approval.Release) (approv
 		if err != nil {
 			return err
 		}
-		item.Inspection = request.Inspection
+		if item.Inspection = request.Inspection; item.Inspection == nil {
+			item.Inspection = effects.Reported(item.Call, item.Content, request.Basis.Found)
+		}
 		drift := basis.Drift(request.Basis)
 		if letThrough(item, request.CallID, tx.Now()) {
 			// The call has yet to start, so whatever has happened since the first hook stops it.

@@ -61,7 +61,7 @@ func (s *Session) objection(tx *store.Tx, item *approval.Item, drift string) (re
 	if reason, err = approvalWithdrawn(tx.Reader, item, tx.Now()); reason != "" || err != nil {
 		return reason, err
 	}
-	ruling, err := s.q.judge(tx, item.Subject())
+	ruling, err := s.q.judgeItem(tx, item)
 	switch {
 	case err != nil:
 		return "", err

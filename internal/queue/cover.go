@@ -59,7 +59,7 @@ func (q *Queue) coverWaiting(tx *store.Tx, grant *liveGrant) (covered []approval
 		if err := tick(tx, call); err != nil {
 			return nil, err
 		}
-		ruling, err := q.judge(tx, call.Subject())
+		ruling, err := q.judgeItem(tx, call)
 		if err != nil {
 			return nil, err
 		}

@@ -156,10 +156,22 @@ func (s *Session) write(ctx context.Context, topic approval.Topic, fn func(*stor
 // judge returns today's ruling on a subject, with the store's own requirements added.
 // It must run within [Session.write], which brings the policy up to date.
 func (q *Queue) judge(tx *store.Tx, subject approval.Subject) (approval.Ruling, error) {
-	if subject.Call != nil && subject.Inspection == nil {
-		subject.Inspection = effects.Inspect(subject.Call, subject.Args, effects.Place{})
-	}
 	return withStoreRequirements(tx, q.policy.Last().Judge(subject))
+}
+
+// judgeItem is [Queue.judge] for an item, with what its gate found behind the call as it was held.
+func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, error) {
+	if item.Call != nil && item.Inspection == nil {
+		basis, err := item.ReadBasis()
+		if err != nil {
+			return approval.Ruling{}, err
+		}
+		if item.WasModified {
+			basis.Found = nil
+		}
+		item.Inspection = effects.Reported(item.Call, item.Content, basis.Found)
+	}
+	return q.judge(tx, item.Subject())
 }
 
 func withStoreRequirements(tx *store.Tx, ruling approval.Ruling) (approval.Ruling, error) {

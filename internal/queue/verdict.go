@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/warnings"
 	"github.com/countersign/countersign/internal/store"
@@ -61,7 +62,7 @@ func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid 
 		if b.adminSeq, err = s.recheckCaller(tx); err != nil {
 			return err
 		}
-		if b.ruling, err = s.q.judge(tx, b.item.Subject()); err != nil {
+		if b.ruling, err = s.q.judgeItem(tx, b.item); err != nil {
 			return err
 		}
 		b.bar = b.item.Stricter(b.ruling.Bar)
@@ -126,13 +127,15 @@ func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 			"a hook holds %s, and a host may put a removed argument back; give it another value, or reject the call with a note", b.item.ID)
 	}
 	subject := b.item.Subject()
-	subject.Inspection = nil
 	var err error
 	if subject.Args, err = edit.Patched(b.item.Content); err != nil {
 		return "", err
 	}
 	if err := checkAgainstSchema(b.item, subject.Args); err != nil {
 		return "", err
+	}
+	if subject.Call != nil {
+		subject.Inspection = effects.Reported(subject.Call, subject.Args, nil)
 	}
 	b.ruling, err = b.session.q.judge(b.tx, subject)
 	return subject.Args, err

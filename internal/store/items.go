@@ -64,7 +64,7 @@ func (r Reader) items(rest string, args ...any) ([]approval.Item, error) {
 	items, err := selectAll(r.run, itemColumns, "FROM items"+rest, args...)
 	for i := range items {
 		items[i].WasModified = items[i].OriginalContent != ""
-		if broken := items[i].ShowPins(); broken != nil {
+		if broken := items[i].ShowBasis(); broken != nil {
 			return nil, fmt.Errorf("%w: %w", errDamaged, broken)
 		}
 	}

@@ -22,6 +22,7 @@ func (o Output) Item(item *approval.Item, events []approval.Event, now time.Time
 	if len(events) > 0 {
 		p.fact("Digest", item.Digest)
 	}
+	p.effects(item.Effects)
 	p.flags(item.Flags)
 	p.description(item)
 	if item.Call != nil {
@@ -151,6 +152,15 @@ func (p *page) facts(item *approval.Item, now time.Time) {
 	p.fact("Taken by", string(item.ClaimedBy))
 	if item.Outcome == approval.Unknown {
 		p.fact("Next", fmt.Sprintf("find out whether it happened, then run: countersign settle %s succeeded|failed", item.ID))
+	}
+}
+
+func (p *page) effects(effects []approval.Impact) {
+	if len(effects) > 0 {
+		p.heading("Effects")
+	}
+	for _, effect := range effects {
+		p.fact(effect.Label(), effect.Text)
 	}
 }
 

@@ -52,7 +52,7 @@ func fixedArguments(call *approval.Item, free ...string) string {
 	return call.Call.Essential(call.Content).Without(free...).Canonical()
 }
 
-// sameBasis reports whether the tool, any script and the address of any push are
+// sameBasis reports whether the tool, any script, any cluster or account and the address of any push are
 // as they were when the grant was given. Files and commits may move: that is
 // what grants are for.
 func sameBasis(given, later *approval.Item) bool {
@@ -63,9 +63,9 @@ func sameBasis(given, later *approval.Item) bool {
 		return false
 	}
 	before.Pins = slices.DeleteFunc(before.Pins, func(p approval.Pin) bool {
-		return p.Kind != approval.PinScript || !slices.ContainsFunc(now.Pins, func(q approval.Pin) bool { return q.Name == p.Name })
+		return p.Kind != approval.PinScript && p.Kind != approval.PinTarget || !slices.ContainsFunc(now.Pins, func(q approval.Pin) bool { return q.Name == p.Name })
 	})
-	return err == nil && laterErr == nil && before.Drift(now) == ""
+	return err == nil && laterErr == nil && before.Pinned().Drift(now) == ""
 }
 
 func remotes(basis approval.Basis) (addresses []string) {

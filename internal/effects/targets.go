@@ -1,0 +1,177 @@
+package effects
+
+import (
+	"cmp"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
+)
+
+// target tells which cluster, account or the like a command would act on, and
+// pins it, since the same words do something else after a switch.
+func (s *surveyor) target(action *approval.Action) {
+	c := settingsOf{&action.Command, s}
+	var kind, name string
+	switch c.Program {
+	case "kubectl", "oc", "helm", "helmfile", "flux":
+		kind, name = "cluster", c.kubernetesContext()
+	case "aws", "sam", "cdk", "eksctl", "serverless":
+		kind, name = "account", labelled("AWS profile", cmp.Or(c.flag("--profile"), c.variable("AWS_PROFILE")))
+	case "gcloud", "gsutil", "bq":
+		kind, name = "account", labelled("Google Cloud project", cmp.Or(c.flag("--project"), c.variable("CLOUDSDK_CORE_PROJECT"), c.googleProject()))
+	case "az":
+		kind, name = "account", labelled("Azure subscription", cmp.Or(c.flag("--subscription"), c.azureSubscription()))
+	case "terraform", "tofu":
+		kind, name = "workspace", cmp.Or(c.variable("TF_WORKSPACE"), c.file(c.Dir, cmp.Or(c.flag("-chdir"), ".")+"/.terraform/environment"))
+	case "psql", "pgcli", "dropdb", "pg_restore", "mysql", "mariadb", "mongosh", "mongo", "redis-cli":
+		kind, name = "database", c.database()
+	case "gh", "glab":
+		kind, name = "repository", c.repository()
+	case "npm", "pnpm", "yarn", "bun":
+		kind, name = "package", c.publishedPackage()
+	}
+	if name == "" {
+		return
+	}
+	s.say(approval.ImpactTarget, "act on the {kind} {name}", values{"kind": kind, "name": name})
+	shown, _ := payload.Shorten(payload.Mask(strings.ToValidUTF8(name, "")), 200)
+	pin := approval.Pin{Kind: approval.PinTarget, Name: kind, State: payload.Digest("countersign/target-pin/v1", name), Detail: payload.Visible(shown)}
+	if !slices.Contains(s.targets, pin) && len(s.targets) < mostRefs {
+		s.targets = append(s.targets, pin)
+	}
+}
+
+func labelled(label, name string) string {
+	if name == "" {
+		return ""
+	}
+	return name + " (" + label + ")"
+}
+
+// settingsOf reads where a command takes its settings from: its flags, its environment and its files.
+type settingsOf struct {
+	*shell.Command
+	survey *surveyor
+}
+
+// flag returns the last value that one of the flags has.
+func (c settingsOf) flag(names ...string) (value string) {
+	for _, name := range names {
+		if given := c.FlagValues(name); given != nil {
+			value = given[len(given)-1]
+		}
+	}
+	return value
+}
+
+// here reports whether the command runs on this machine, and not through ssh or in a container.
+func (c settingsOf) here() bool { return c.survey.OnDisk && c.Dir != "" }
+
+func (c settingsOf) variable(name string) string {
+	for _, setting := range slices.Backward(c.Env) {
+		if value, ok := strings.CutPrefix(setting, name+"="); ok {
+			return value
+		}
+	}
+	if c.here() {
+		return os.Getenv(name)
+	}
+	return ""
+}
+
+// file returns the text of a small file, or "".
+func (c settingsOf) file(dir, name string) string {
+	const largest = 1 << 20
+	full := c.survey.absolute(dir, shell.Word{Text: name})
+	if info, err := os.Stat(full); !c.here() || err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return ""
+	}
+	text, _ := os.ReadFile(full)
+	return strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
+}
+
+// entry returns the value on the first line of text that starts with a key and : or =.
+func entry(text, key string) string {
+	for line := range strings.Lines(text) {
+		if rest, ok := strings.CutPrefix(line, key); ok && strings.ContainsAny(strings.TrimSpace(rest + ".")[:1], ":=") {
+			return strings.Trim(rest, ":= \t\r\n\"'")
+		}
+	}
+	return ""
+}
+
+func (c settingsOf) kubernetesContext() string {
+	name := c.flag("--context", "--kube-context")
+	for _, file := range filepath.SplitList(cmp.Or(c.flag("--kubeconfig"), c.variable("KUBECONFIG"), "~/.kube/config")) {
+		name = cmp.Or(name, entry(c.file(c.Dir, file), "current-context"))
+	}
+	if namespace := c.flag("-n", "--namespace"); name != "" && namespace != "" {
+		return name + ", namespace " + namespace
+	}
+	return name
+}
+
+func (c settingsOf) googleProject() string {
+	folder := cmp.Or(c.variable("CLOUDSDK_CONFIG"), "~/.config/gcloud")
+	active := cmp.Or(c.flag("--configuration"), c.file(folder, "active_config"), "default")
+	return entry(c.file(folder, "configurations/config_"+active), "project")
+}
+
+func (c settingsOf) azureSubscription() string {
+	profile := payload.Value(c.file(cmp.Or(c.variable("AZURE_CONFIG_DIR"), "~/.azure"), "azureProfile.json"))
+	for _, subscription := range profile.At("subscriptions").Elements() {
+		if name, _ := subscription.At("name").Text(); subscription.At("isDefault") == "true" {
+			return name
+		}
+	}
+	return ""
+}
+
+// database returns a database's host and name, never its password.
+func (c settingsOf) database() string {
+	for _, arg := range c.Args {
+		text := arg.Text
+		if arg.Dynamic {
+			text = c.variable(strings.Trim(text, "${}"))
+		}
+		if address, err := url.Parse(text); err == nil && address.Host != "" {
+			return address.Host + address.Path
+		}
+	}
+	host, name := c.flag("-h", "--host"), c.flag("-d", "--dbname", "-D", "--database")
+	if shell.Among(c.Program, "psql pgcli dropdb pg_restore") {
+		host, name = cmp.Or(host, c.variable("PGHOST")), cmp.Or(name, c.variable("PGDATABASE"))
+	}
+	return strings.Trim(host+"/"+name, "/")
+}
+
+// repository returns the OWNER/NAME of the hosted repository.
+func (c settingsOf) repository() string {
+	for _, arg := range c.Operands() {
+		if _, rest, inAPI := strings.Cut("/"+arg.Text, "/repos/"); inAPI && !strings.HasPrefix(rest, "{") && !strings.ContainsAny(arg.Text, " =") {
+			return strings.Join(shell.Names(rest)[:min(2, len(shell.Names(rest)))], "/")
+		}
+	}
+	address := cmp.Or(c.flag("-R", "--repo"), c.variable("GH_REPO"))
+	if r, known := c.survey.of(c.Command); address == "" && known && c.here() {
+		address = r.ask("config", "remote.origin.url")
+	}
+	names := shell.Names(strings.ReplaceAll(strings.TrimSuffix(address, ".git"), ":", "/"))
+	return strings.Join(names[max(len(names)-2, 0):], "/")
+}
+
+func (c settingsOf) publishedPackage() string {
+	manifest := payload.Value(c.file(c.Dir, "package.json"))
+	name, _ := manifest.At("name").Text()
+	version, _ := manifest.At("version").Text()
+	if operands := c.Operands(); name == "" || len(operands) == 0 || operands[0].Text != "publish" {
+		return ""
+	}
+	return name + "@" + version
+}
