@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -30,33 +32,54 @@ func (tx *Tx) Mark(item approval.ID, mark Mark) error {
 		" ON CONFLICT (topic, class, name, value) DO UPDATE SET item_id = excluded.item_id, at = excluded.at, times = marks.times + 1", cells.values()...)
 }
 
-// MarkQuery selects up to Limit of a topic's marks of one class and name, greatest value first.
+// MarkQuery selects a topic's marks of one class and name.
 type MarkQuery struct {
 	Topic       approval.Topic
 	Class, Name string
-	Limit       int
+	// Greatest, unless it is zero, selects only that many, greatest value first.
+	// It is for names that have very many values, and takes a statement for each.
+	Greatest int
 }
 
-// Marks answers all the queries in one round trip.
-func (r Reader) Marks(queries []MarkQuery) (map[MarkQuery][]Mark, error) {
+const (
+	// namesAtOnce is how many names one statement looks up.
+	namesAtOnce = 64
+	// mostMarksAtOnce bounds what such a statement reads, at 50 values for each name.
+	mostMarksAtOnce = 50 * namesAtOnce
+)
+
+// Marks answers all the queries in one round trip. It adds to found those that select anything.
+func (r Reader) Marks(queries map[MarkQuery]bool, found map[MarkQuery][]Mark) error {
+	// shelves has the names that are wanted of each topic and class.
+	shelves := map[MarkQuery][]string{}
+	for query := range queries {
+		shelf := MarkQuery{Topic: query.Topic, Class: query.Class, Greatest: query.Greatest}
+		shelves[shelf] = append(shelves[shelf], query.Name)
+	}
 	var mark Mark
-	cells, found := markColumns(&mark), map[MarkQuery][]Mark{}
-	statement := "SELECT " + cells.names() + " FROM marks WHERE topic = $1 AND class = $2 AND name = $3 ORDER BY value DESC LIMIT $4"
-	for _, query := range queries {
-		if _, asked := found[query]; asked {
-			continue
+	cells := markColumns(&mark)
+	for shelf, names := range shelves {
+		size, order := namesAtOnce, " LIMIT "+strconv.Itoa(mostMarksAtOnce)
+		if shelf.Greatest > 0 {
+			size, order = 1, " ORDER BY value DESC LIMIT "+strconv.Itoa(shelf.Greatest)
 		}
-		found[query] = nil
-		err := r.run.prefetch(statement, []any{string(query.Topic), query.Class, query.Name, query.Limit}, func(from row) error {
-			err := cells.scan(from)
-			found[query] = append(found[query], mark)
-			return err
-		})
-		if err != nil {
-			return nil, err
+		for chunk := range slices.Chunk(names, size) {
+			f := &filter{}
+			f.and("topic = " + f.parameter(string(shelf.Topic)) + " AND class = " + f.parameter(shelf.Class))
+			oneOf(f, "name", chunk)
+			err := r.run.prefetch("SELECT "+cells.names()+" FROM marks"+f.where()+order, f.args, func(from row) error {
+				err := cells.scan(from)
+				query := shelf
+				query.Name = mark.Name
+				found[query] = append(found[query], mark)
+				return err
+			})
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return found, r.run.flush()
+	return r.run.flush()
 }
 
 // RecentMarks lists the names of up to limit of a topic's marks of one class, latest first.

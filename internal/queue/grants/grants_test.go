@@ -2,6 +2,7 @@ package grants_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -93,5 +94,53 @@ func TestGroups(t *testing.T) {
 	}
 	if want := "[2 {[] [kubectl delete pod]} 30 {[key] []}]"; fmt.Sprint(got) != want {
 		t.Errorf("groups = %v, want %s", got, want)
+	}
+}
+
+func TestTheFirstCallOfAGroupCoversTheOthers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
+	grouped := 0
+	for range 30 {
+		items := make([]approval.Item, 40)
+		for i := range items {
+			items[i] = line(pick("", "", "cd app; ", "X=1 ", "$X; ") + pick("kubectl delete pod ", "kubectl delete job ", "sh run.sh ") + pick("a", "b", "", "c > d"))
+			if i%3 == 0 {
+				items[i] = call(pick("put", "delete"), payload.Object(fmt.Sprintf(`{"a":%s,%s:%s}`, pick("1", "2"), pick(`"b"`, `"c"`), pick("1", "2"))))
+			}
+			pin := approval.Pin{Kind: approval.PinKind(pick("script", "remote", "file")), Name: "run.sh", State: pick("1", "2"), Detail: pick("x", "y")}
+			items[i].Basis = payload.Object(pick("", "", "", approval.MustEncode(approval.Basis{Pins: []approval.Pin{pin}})))
+			items[i].ID, items[i].RequestedBy = approval.ID(fmt.Sprint(i)), approval.Agent(pick("a", "a", "a", "b"))
+		}
+		seen := map[approval.ID]bool{}
+		for _, group := range grants.Groups(items) {
+			for _, member := range group.Items {
+				first := &group.Items[0]
+				if seen[member.ID] || grants.Check(group.Reach, first) != nil || !grants.Covers(group.Reach, first, &member) {
+					t.Fatalf("%+v with %s does not cover %s, or that is in two groups", group.Reach, first.Content, member.Content)
+				}
+				seen[member.ID] = true
+			}
+		}
+		grouped += len(seen)
+	}
+	if grouped < 100 {
+		t.Errorf("only %d calls were grouped", grouped)
+	}
+}
+
+// Allocations stand for work here, since they do not depend on the machine's load.
+func TestGroupingIsLinear(t *testing.T) {
+	work := func(calls int) float64 {
+		return testing.AllocsPerRun(1, func() {
+			items := make([]approval.Item, calls)
+			for i := range items {
+				items[i] = line(fmt.Sprintf("rm -r x%d\nkubectl delete pod a\nkubectl delete pod b%[1]d", i))
+			}
+			grants.Groups(items)
+		})
+	}
+	if few, many := work(10), work(40); many > 5*few {
+		t.Errorf("four times the calls take %.1f times the work", many/few)
 	}
 }

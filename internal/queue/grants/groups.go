@@ -1,10 +1,12 @@
 package grants
 
 import (
+	"encoding/binary"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -25,67 +27,135 @@ type Group struct {
 // Groups finds the pending calls that differ in one argument, or in the last
 // words of a command. Each group has the narrowest reach that gives it its
 // size, no item is in two, and the order of items is kept.
+//
+// No two calls are compared. Each is read once, and filed under what must stay
+// the same for each of its reaches.
 func Groups(items []approval.Item) (groups []Group) {
-	reaches, keys := make([][]approval.Reach, len(items)), make([][]string, len(items))
-	members := map[string][]int{}
+	index := groupIndex{byKey: map[string]*bucket{}, commands: commandIDs{}}
+	choices := make([][]*bucket, len(items))
 	for i := range items {
-		reaches[i] = Reaches(&items[i])
-		for _, reach := range reaches[i] {
-			key := groupKey(reach, &items[i])
-			keys[i], members[key] = append(keys[i], key), append(members[key], i)
-		}
+		choices[i] = index.file(&items[i], i)
 	}
-	grouped := make([]bool, len(items))
+	// leave takes a call out of the running, and reports whether it was still in it.
+	leave := func(i int) bool {
+		for _, choice := range choices[i] {
+			choice.left--
+		}
+		wasIn := choices[i] != nil
+		choices[i] = nil
+		return wasIn
+	}
 	for i := range items {
-		var best []int
-		var group Group
-		for n := 0; n < len(keys[i]) && !grouped[i]; n++ {
-			if len(members[keys[i][n]]) <= max(len(best), 1) {
-				continue
+		if choices[i] == nil {
+			continue
+		}
+		// Among equals this is the first, which is the narrowest.
+		best := slices.MaxFunc(choices[i], func(a, b *bucket) int { return a.left - b.left })
+		if best.left < 2 {
+			leave(i)
+			continue
+		}
+		group := Group{Reach: best.reach}
+		for _, member := range best.members {
+			if leave(member) {
+				group.Items = append(group.Items, items[member])
 			}
-			covered := slices.DeleteFunc(slices.Compact(slices.Clone(members[keys[i][n]])), func(j int) bool {
-				return j < i || grouped[j] || !Covers(reaches[i][n], &items[i], &items[j])
-			})
-			if len(covered) > max(len(best), 1) {
-				best, group.Reach = covered, reaches[i][n]
-			}
 		}
-		for _, j := range best {
-			grouped[j], group.Items = true, append(group.Items, items[j])
-		}
-		if best != nil {
-			groups = append(groups, group)
-		}
+		groups = append(groups, group)
 	}
 	return groups
 }
 
-// Reaches lists the ways in which a grant given with a pending call could be
-// widened by one step, the narrowest first. It is empty if no grant can be given.
-func Reaches(item *approval.Item) (reaches []approval.Reach) {
-	if item.Call == nil || item.Status != approval.Pending || !item.Grantable() || len(item.Content) > largestGrouped {
+// bucket holds the calls of which any would cover the others, with this reach.
+type bucket struct {
+	reach   approval.Reach
+	members []int
+	// left counts the members that are in no group yet, and could still be.
+	left int
+}
+
+type groupIndex struct {
+	byKey    map[string]*bucket
+	commands commandIDs
+}
+
+// file puts the call at this place in the list into a bucket for each of its reaches, and returns those.
+func (x *groupIndex) file(call *approval.Item, place int) (buckets []*bucket) {
+	if call.Call == nil || call.Status != approval.Pending || !call.Grantable() || len(call.Content) > largestGrouped {
 		return nil
 	}
-	if !item.Call.Shell {
-		for _, member := range item.Call.Essential(item.Content).Members() {
+	setting, readable := settingOf(call)
+	if !readable {
+		return nil
+	}
+	line := x.commands.read(effects.Commands(call.Call, call.Content))
+	rest := restOf(call, line)
+	for _, reach := range reachesOf(call, line) {
+		fixed, coverable := rest(reach)
+		if !coverable {
+			continue
+		}
+		key := payload.Digest("group", slices.Concat([]string{setting, fixed}, reach.Any, reach.Prefix)...)
+		if x.byKey[key] == nil {
+			x.byKey[key] = &bucket{reach: reach}
+		}
+		if b := x.byKey[key]; !slices.Contains(buckets, b) {
+			b.members, b.left = append(b.members, place), b.left+1
+			buckets = append(buckets, b)
+		}
+	}
+	return buckets
+}
+
+// restOf returns a function that describes the arguments that a reach leaves fixed.
+func restOf(call *approval.Item, line numberedLine) func(approval.Reach) (fixed string, coverable bool) {
+	if call.Call.Shell {
+		others := fixedArguments(call, commandArgument)
+		return func(reach approval.Reach) (string, bool) {
+			fixed := []byte(others)
+			for _, id := range line.under(reach.Prefix) {
+				fixed = binary.AppendVarint(fixed, int64(id))
+			}
+			return string(fixed), line.known()
+		}
+	}
+	members := payload.Object(fixedArguments(call)).Members()
+	return func(reach approval.Reach) (string, bool) {
+		isFree := func(member payload.Member) bool { return member.Key == reach.Any[0] }
+		return string(payload.Build(slices.DeleteFunc(slices.Clone(members), isFree)...)), true
+	}
+}
+
+// settingOf is equal for calls that agree in everything outside their arguments
+// that a grant holds still. It may tell apart more than [Covers] does.
+func settingOf(call *approval.Item) (setting string, readable bool) {
+	basis, err := call.ReadBasis()
+	parts := []string{
+		string(call.Topic), string(call.RequestedBy), fmt.Sprint(call.Origin.Authenticated), approval.MustEncode(call.Call), basis.Definition,
+	}
+	for _, pin := range basis.Pins {
+		switch pin.Kind {
+		case approval.PinFile, approval.PinCommit:
+		case approval.PinRemote:
+			parts = append(parts, string(pin.Kind), pin.Detail)
+		default:
+			parts = append(parts, approval.MustEncode(pin))
+		}
+	}
+	return payload.Digest("setting", parts...), err == nil
+}
+
+// reachesOf lists the ways in which a grant given with a call could be widened by one step, the narrowest first.
+func reachesOf(call *approval.Item, line numberedLine) (reaches []approval.Reach) {
+	if !call.Call.Shell {
+		for _, member := range call.Call.Essential(call.Content).Members() {
 			reaches = append(reaches, approval.Reach{Any: []string{member.Key}})
 		}
 	}
-	for _, command := range slices.Backward(commandsOf(item)) {
-		words := literalWords(&command)
-		for length := len(words); length >= shortestPrefix; length-- {
-			reaches = append(reaches, approval.Reach{Prefix: words[:length]})
+	for _, command := range slices.Backward(line) {
+		for length := len(command.words); length >= shortestPrefix && len(reaches) < mostReaches; length-- {
+			reaches = append(reaches, approval.Reach{Prefix: command.words[:length]})
 		}
 	}
 	return reaches[:min(len(reaches), mostReaches)]
-}
-
-// groupKey is equal for calls that the reach may cover together, which spares comparing every pair.
-func groupKey(reach approval.Reach, item *approval.Item) string {
-	free := reach.Any
-	if free == nil {
-		free = []string{commandArgument}
-	}
-	return payload.Digest("group", string(item.Topic), string(item.RequestedBy), item.Call.Label(),
-		free[0], strings.Join(reach.Prefix, "\x00"), fixedArguments(item, free...))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/effects"
 )
 
 // shortestNarrowPrefix keeps "kubectl delete" and "rm -rf" from being offered unasked.
@@ -56,9 +57,9 @@ func byAllButLastWord(group Group) (parts []Group) {
 	return slices.DeleteFunc(parts, func(part Group) bool { return len(part.Items) == 1 })
 }
 
-// allButLastWord looks at the call's command that has this start. [Reaches] lists its longest prefix first.
+// allButLastWord looks at the call's command that has this start. [reachesOf] lists its longest prefix first.
 func allButLastWord(call *approval.Item, start []string) []string {
-	for _, reach := range Reaches(call) {
+	for _, reach := range reachesOf(call, commandIDs{}.read(effects.Commands(call.Call, call.Content))) {
 		if words := reach.Prefix; len(words) >= len(start) && slices.Equal(words[:len(start)], start) {
 			return words[:max(len(words)-1, len(start))]
 		}

@@ -93,11 +93,14 @@ func parseDomain(name string) domain {
 // asSeen maps names that look alike to one spelling.
 func asSeen(name string) string {
 	name = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) || payload.Hidden(r) || r == '-' {
+		switch {
+		case r == '-':
 			return -1
-		}
-		if i := strings.IndexRune(twins, r); i >= 0 {
-			r = rune(twinsInLatin[utf8.RuneCountInString(twins[:i])])
+		case r > ' ' && r < unicode.MaxASCII:
+		case unicode.Is(unicode.Mn, r) || payload.Hidden(r):
+			return -1
+		case strings.ContainsRune(twins, r):
+			r = rune(twinsInLatin[utf8.RuneCountInString(twins[:strings.IndexRune(twins, r)])])
 		}
 		switch r {
 		case '0':

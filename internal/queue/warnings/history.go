@@ -17,17 +17,12 @@ const (
 	recently = 30 * 24 * time.Hour
 	// knownDomains is how many of a topic's latest domains a new one is compared with.
 	knownDomains = 1000
-	// knownAccounts is how many sets of bank details one payee may have.
-	knownAccounts = 50
 )
 
 func lookUp(topic approval.Topic, class, name string) store.MarkQuery {
-	query := store.MarkQuery{Topic: topic, Class: class, Name: name, Limit: 1}
-	switch class {
-	case classBank:
-		query.Limit = knownAccounts
-	case classAmount:
-		query.Limit = amountSamples
+	query := store.MarkQuery{Topic: topic, Class: class, Name: name}
+	if class == classAmount {
+		query.Greatest = amountSamples
 	}
 	return query
 }
@@ -37,11 +32,13 @@ type history struct {
 	reader store.Reader
 	topic  approval.Topic
 	now    time.Time
-	// known has what [marksOf] names, and latest what [history.recent] has read, by class.
+	// known has what [Raise] has looked up, and latest what [history.recent] has read, by class.
 	known   map[store.MarkQuery][]store.Mark
 	latest  map[string][]string
-	domains []domain
-	err     error
+	domains *domainIndex
+	// models has what the index said of each domain so far.
+	models map[string]string
+	err    error
 }
 
 func (h *history) marks(class, name string) []store.Mark {
@@ -61,25 +58,41 @@ func (h *history) newParties(parties []string) (flags []approval.Flag) {
 		return nil
 	}
 	for _, party := range parties {
-		if len(h.marks(classParty, party)) == 0 {
+		if len(flags) < mostOfAKind && len(h.marks(classParty, party)) == 0 {
 			flags = append(flags, approval.NewFlag(approval.FlagNewRecipient, party, ""))
 		}
 	}
 	return flags
 }
 
-func (h *history) lookalikes(names []string) (flags []approval.Flag) {
+// imitation is a domain that could be taken for an approved one, its model.
+type imitation struct{ name, model string }
+
+func (h *history) imitations(names []string) (found []imitation) {
+	if len(names) == 0 || len(h.recent(classDomain, knownDomains)) == 0 {
+		return nil
+	}
+	if h.domains == nil {
+		h.domains, h.models = indexDomains(h.recent(classDomain, knownDomains)), map[string]string{}
+	}
 	for _, name := range names {
-		if len(h.marks(classDomain, name)) > 0 {
-			continue
+		model, seen := h.models[name]
+		if !seen {
+			model = h.domains.imitated(name)
+			h.models[name] = model
 		}
-		if h.domains == nil {
-			for _, known := range h.recent(classDomain, knownDomains) {
-				h.domains = append(h.domains, parseDomain(known))
-			}
+		if model != "" {
+			found = append(found, imitation{name: name, model: model})
 		}
-		if i := slices.IndexFunc(h.domains, parseDomain(name).imitates); i >= 0 {
-			flags = append(flags, approval.NewFlag(approval.FlagLookalikeDomain, name, h.domains[i].name))
+	}
+	return found
+}
+
+// lookalikes passes over the imitations that have been approved themselves.
+func (h *history) lookalikes(imitations []imitation) (flags []approval.Flag) {
+	for _, found := range imitations {
+		if len(flags) < mostOfAKind && len(h.marks(classDomain, found.name)) == 0 {
+			flags = append(flags, approval.NewFlag(approval.FlagLookalikeDomain, found.name, found.model))
 		}
 	}
 	return flags
@@ -89,7 +102,11 @@ func (h *history) changedBanks(details []bankDetail) (flags []approval.Flag) {
 	flagged := map[string]bool{}
 	for _, detail := range details {
 		known := h.marks(classBank, detail.name())
-		if len(known) == 0 || flagged[detail.payee.value] || slices.ContainsFunc(known, func(m store.Mark) bool { return m.Value == detail.digest() }) {
+		if len(known) == 0 || flagged[detail.payee.value] {
+			continue
+		}
+		digest := detail.digest()
+		if slices.ContainsFunc(known, func(m store.Mark) bool { return m.Value == digest }) {
 			continue
 		}
 		last := slices.MaxFunc(known, func(a, b store.Mark) int { return a.At.Compare(b.At) })

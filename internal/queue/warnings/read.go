@@ -3,7 +3,6 @@ package warnings
 import (
 	"math"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,19 +22,6 @@ const (
 	longestName = 200
 	// largestAmount fits the width in which amounts are stored.
 	largestAmount = 1e18
-)
-
-// The words in a key that say what its field holds.
-var (
-	partyWords = []string{
-		"to", "cc", "bcc", "recipient", "recipients", "payee", "beneficiary", "vendor", "supplier", "email", "emails", "phone", "channel",
-		"받는사람", "수신자", "수취인", "예금주", "참조", "宛先", "受取人", "支払先", "振込先",
-	}
-	senderWords   = []string{"from", "sender", "source", "payer", "reply", "debit"}
-	bankWords     = []string{"iban", "bic", "swift", "routing", "account", "계좌", "계좌번호", "口座", "口座番号"}
-	amountWords   = []string{"amount", "total", "price", "금액", "합계", "金額", "合計"}
-	currencyWords = []string{"currency", "통화", "通貨"}
-	linkWords     = []string{"url", "link", "endpoint", "webhook", "website"}
 )
 
 // reading is what flags compare in one item's content, in normal form.
@@ -66,58 +52,78 @@ type located struct{ path, written, value string }
 
 func read(item *approval.Item) reading {
 	var found reading
-	var parties, currencies []located
-	var banks, amounts []payload.Field
+	var parties, currencies, banks []located
+	var amounts []payload.Field
+	var domains distinct
 	found.noteDisguises("title", item.Title, false)
-	fields := 0
+	fields, known := 0, meanings{}
 	for field := range item.Content.Leaves {
 		if fields++; fields > mostFields {
 			break
 		}
-		text, words := field.Text(), payload.Words(field.Key)
-		has := func(wanted []string) bool { return hasAny(words, wanted) }
-		isParty := has(partyWords) || len(words) == 1 && (words[0] == "name" || words[0] == "address") && hasAny(payload.Words(field.Path), partyWords)
-		found.noteDisguises(field.Path, field.Key+" "+text, isParty || has(linkWords))
-		switch {
-		case strings.TrimSpace(text) == "" || !isScalar(field.Value) || hasAny(payload.Words(field.Path), senderWords):
-		case has(currencyWords):
+		text, m := field.Text(), known.of(field)
+		found.noteDisguises(field.Path, field.Key+" "+text, m.isAddress)
+		if strings.TrimSpace(text) == "" || !isScalar(field.Value) {
+			continue
+		}
+		switch m.holds {
+		case holdsCurrency:
 			currencies = appendBounded(currencies, located{field.Path, text, normal(text)})
-		case has(amountWords):
+		case holdsAmount:
 			amounts = appendBounded(amounts, field)
-		case has(bankWords):
-			banks = appendBounded(banks, field)
-		case has(linkWords):
+		case holdsBankDetail:
+			banks = appendBounded(banks, located{field.Path, m.name, normal(text)})
+		case holdsLink:
 			if link, err := url.Parse(strings.TrimSpace(text)); err == nil {
-				found.addDomain(normal(link.Hostname()))
+				domains.addDomain(normal(link.Hostname()))
 			}
-		case isParty && !has([]string{"subject", "body", "text", "html", "message", "note"}):
+		case holdsParty:
 			for _, party := range splitParties(text) {
 				parties = appendBounded(parties, located{field.Path, text, party})
 			}
 		}
 	}
+	var names distinct
 	for _, party := range parties {
-		found.parties = appendNew(found.parties, party.value)
+		names.add(party.value)
 		if at := strings.LastIndex(party.value, "@"); at > 0 {
-			found.addDomain(party.value[at+1:])
+			domains.addDomain(party.value[at+1:])
 		}
 	}
-	for _, field := range banks {
-		if payee := nearest(parties, field.Path); payee.value != "" {
-			found.bankDetails = append(found.bankDetails, bankDetail{payee, normal(strings.Join(payload.Words(field.Key), " ")), normal(field.Text())})
-		}
-	}
-	for _, field := range amounts {
-		if size, ok := sizeOf(field); ok {
-			series := payload.Digest("countersign/amount/v1", category(item), field.Key, nearest(currencies, field.Path).value)
-			found.amounts = append(found.amounts, amount{series, size, field.Text()})
-		}
-	}
+	found.parties, found.domains = names.list, domains.list
+	found.bankDetails = withPayees(banks, parties)
+	found.amounts = withCurrencies(category(item), amounts, currencies)
 	return found
 }
 
-func hasAny(words, wanted []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+// withPayees takes accounts that have the name of their key in place of a text as written.
+func withPayees(accounts, parties []located) (details []bankDetail) {
+	if len(accounts) == 0 {
+		return nil
+	}
+	payees := neighboursOf(parties)
+	for _, account := range accounts {
+		if payee := payees.nearest(account.path); payee.value != "" {
+			details = append(details, bankDetail{payee: payee, field: account.written, value: account.value})
+		}
+	}
+	return details
+}
+
+func withCurrencies(category string, fields []payload.Field, currencies []located) (amounts []amount) {
+	near, series := neighboursOf(currencies), map[[2]string]string{}
+	for _, field := range fields {
+		size, ok := sizeOf(field)
+		if !ok {
+			continue
+		}
+		sort := [2]string{field.Key, near.nearest(field.Path).value}
+		if series[sort] == "" {
+			series[sort] = payload.Digest("countersign/amount/v1", category, sort[0], sort[1])
+		}
+		amounts = append(amounts, amount{series[sort], size, field.Text()})
+	}
+	return amounts
 }
 
 // isScalar reports whether a leaf is a string or a number.
@@ -130,16 +136,24 @@ func appendBounded[T any](list []T, element T) []T {
 	return append(list, element)
 }
 
-func appendNew(list []string, element string) []string {
-	if slices.Contains(list, element) {
-		return list
-	}
-	return appendBounded(list, element)
+// distinct collects up to [mostOfEach] different texts, in order.
+type distinct struct {
+	list []string
+	seen map[string]bool
 }
 
-func (r *reading) addDomain(name string) {
+func (d *distinct) add(text string) {
+	if d.seen == nil {
+		d.seen = map[string]bool{}
+	}
+	if !d.seen[text] {
+		d.list, d.seen[text] = appendBounded(d.list, text), true
+	}
+}
+
+func (d *distinct) addDomain(name string) {
 	if name = strings.TrimSuffix(name, "."); strings.Contains(name, ".") {
-		r.domains = appendNew(r.domains, name)
+		d.add(name)
 	}
 }
 
@@ -161,24 +175,6 @@ func splitParties(text string) (parties []string) {
 		return []string{normal(text)}
 	}
 	return parties
-}
-
-// nearest returns the first value whose field lies closest to path, so that
-// each entry of a list of payments is read with its own payee and currency.
-func nearest(candidates []located, path string) (found located) {
-	best := -1
-	for _, candidate := range candidates {
-		shared := 0
-		for i := 0; i < min(len(path), len(candidate.path)) && path[i] == candidate.path[i]; i++ {
-			if path[i] == '.' {
-				shared++
-			}
-		}
-		if shared > best {
-			best, found = shared, candidate
-		}
-	}
-	return found
 }
 
 // sizeOf reads a number, or a text such as "$1,250.00" or "1.250,00 €".

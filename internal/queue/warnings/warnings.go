@@ -39,8 +39,7 @@ func Learn(tx *store.Tx, item *approval.Item) error {
 	return nil
 }
 
-// marksOf lists what a verdict on the item teaches, which is also what it is
-// compared by. The first is its content.
+// marksOf lists what a verdict on the item teaches.
 func marksOf(item *approval.Item, found *reading) []store.Mark {
 	marks := []store.Mark{{Class: classContent, Name: contentName(item)}}
 	for _, party := range found.parties {
@@ -78,30 +77,43 @@ func contentName(item *approval.Item) string {
 // Raise sets the flags of each pending item, the most alarming first.
 func Raise(r store.Reader, now time.Time, items []approval.Item) error {
 	var subjects []subject
-	var queries []store.MarkQuery
+	queries, known := map[store.MarkQuery]bool{}, map[store.MarkQuery][]store.Mark{}
+	topics := map[approval.Topic]*history{}
 	for i := range items {
-		if s := (subject{Item: &items[i]}); s.Status == approval.Pending {
-			s.reading = read(s.Item)
-			marks := marksOf(s.Item, &s.reading)
-			for _, mark := range marks {
-				queries = append(queries, lookUp(s.Topic, mark.Class, mark.Name))
-			}
-			s.content = marks[0].Name
-			subjects = append(subjects, s)
+		item := &items[i]
+		if item.Status != approval.Pending {
+			continue
 		}
+		if topics[item.Topic] == nil {
+			topics[item.Topic] = &history{reader: r, topic: item.Topic, now: now, known: known, latest: map[string][]string{}}
+		}
+		s := subject{Item: item, reading: read(item), content: contentName(item), history: topics[item.Topic]}
+		s.imitations = s.history.imitations(s.domains)
+		if s.history.err != nil {
+			return s.history.err
+		}
+		s.addQueries(queries)
+		subjects = append(subjects, s)
 	}
-	known, err := r.Marks(queries)
-	if err != nil {
+	if err := r.Marks(queries, known); err != nil {
 		return err
 	}
-	topics := map[approval.Topic]*history{}
+	// Only a few new recipients are shown, so the rest matter only where the first ones were not all new.
+	clear(queries)
 	for _, s := range subjects {
-		if topics[s.Topic] == nil {
-			topics[s.Topic] = &history{reader: r, topic: s.Topic, now: now, known: known, latest: map[string][]string{}}
+		if len(s.parties) > mostOfAKind && len(s.history.newParties(s.parties[:mostOfAKind])) < mostOfAKind {
+			for _, party := range s.parties[mostOfAKind:] {
+				queries[lookUp(s.Topic, classParty, party)] = true
+			}
 		}
-		h := topics[s.Topic]
+	}
+	if err := r.Marks(queries, known); err != nil {
+		return err
+	}
+	for _, s := range subjects {
+		h := s.history
 		for _, flags := range [][]approval.Flag{
-			h.lookalikes(s.domains), h.changedBanks(s.bankDetails), s.disguises,
+			h.lookalikes(s.imitations), h.changedBanks(s.bankDetails), s.disguises,
 			h.largeAmounts(s.amounts), h.sameContent(s.content), h.newParties(s.parties),
 		} {
 			s.Flags = append(s.Flags, flags[:min(len(flags), mostOfAKind)]...)
@@ -117,12 +129,32 @@ func Raise(r store.Reader, now time.Time, items []approval.Item) error {
 type subject struct {
 	*approval.Item
 	reading
-	content string
+	content    string
+	imitations []imitation
+	history    *history
+}
+
+// addQueries asks for the marks that the subject is compared with, but of its recipients only for the first few.
+func (s *subject) addQueries(queries map[store.MarkQuery]bool) {
+	add := func(class, name string) { queries[lookUp(s.Topic, class, name)] = true }
+	add(classContent, s.content)
+	for _, party := range s.parties[:min(len(s.parties), mostOfAKind)] {
+		add(classParty, party)
+	}
+	for _, found := range s.imitations {
+		add(classDomain, found.name)
+	}
+	for _, detail := range s.bankDetails {
+		add(classBank, detail.name())
+	}
+	for _, amount := range s.amounts {
+		add(classAmount, amount.series)
+	}
 }
 
 func (d bankDetail) name() string { return d.payee.value + "\n" + d.field }
 
 // digest stands in for an account number, which is only ever compared.
 func (d bankDetail) digest() string {
-	return payload.Digest("countersign/bank/v1", strings.NewReplacer(" ", "", "-", "").Replace(d.value))
+	return payload.Digest("countersign/bank/v1", strings.ReplaceAll(strings.ReplaceAll(d.value, " ", ""), "-", ""))
 }

@@ -184,3 +184,25 @@ func TestAListFlagsEachItemByItsOwnTopic(t *testing.T) {
 		t.Equal("one already_done two new_recipient three two new_recipient", got...)
 	})
 }
+
+func TestALongListIsComparedToItsEnd(t *testing.T) {
+	t.Parallel()
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		s := config.In(t.TempDir())
+		s.DB = newDB(t)
+		o := topic{queuetest.Expect{TB: t}, queuetest.On(t, s, "")}
+		list := func(last string) payload.Object {
+			var entries []string
+			for n := range 199 {
+				entries = append(entries, fmt.Sprintf(`{"payee":"kim%d@example.com","iban":"DE%d"}`, n, n))
+			}
+			return payload.Object(`{"lines":[` + strings.Join(append(entries, last), ",") + `]}`)
+		}
+		o.approve(list(`{"payee":"lee@example.com","iban":"DE1"}`))
+		o.want(map[payload.Object]string{
+			list(`{"payee":"lee@example.com","iban":"DE2"}`):  "bank_details_changed",
+			list(`{"payee":"lee@examp1e.com","iban":"DE1"}`):  "lookalike_domain new_recipient",
+			list(`{"payee":"kim7@example.com","iban":"DE7"}`): "",
+		})
+	})
+}
