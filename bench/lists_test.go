@@ -23,7 +23,7 @@ func (s *stocked) prepare(add func(agent, reviewer approval.Queue)) *stocked {
 }
 
 // BenchmarkGroupedInbox times the inbox over held calls of 40 lines each, which
-// it tries to group. Either all are alike, or each has a last line of its own.
+// it tries to group. Either all are alike, or each has a first line of its own.
 func BenchmarkGroupedInbox(b *testing.B) {
 	for _, alike := range []bool{true, false} {
 		for _, calls := range []int{50, 500} {

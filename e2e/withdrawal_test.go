@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,6 +46,8 @@ func TestCancellingWhatAScriptWasToldOfSaysSo(t *testing.T) {
 	wantWords(t, home.Must("show", id), "cancelled, may have run")
 	wantWords(t, home.Must("show", id, "--json"), `"told_at"`)
 	cliEnded(t, home.Run("", "reject", id), 3, "may have acted")
+	typed := fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","cwd":%q,"prompt":"Cancel %s"}`, home.Dir, id)
+	cliEnded(t, home.Run(typed, "hook", "claude"), 0, "may have acted")
 }
 
 func TestAskClaimSucceedsOnce(t *testing.T) {

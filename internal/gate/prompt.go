@@ -70,6 +70,8 @@ func (g Gate) take(ctx context.Context, queue Queue, typed phrase.Verdict) (news
 		return news + " It is too late to stop it here.", fmt.Sprintf("Tell the user that its outcome is %q.", item.Outcome)
 	case item.Call == nil && item.Unclaimed():
 		return news, fmt.Sprintf("It is a queued item in topic %s. Claim it, carry out its content and report the outcome.", payload.Visible(string(item.Topic)))
+	case item.Told():
+		return news + " A waiter had already been told of its approval, and may have acted on it.", "Do not act on it, and tell the user so."
 	case item.Call == nil:
 		return news, "It is a queued item with nothing left to carry out. Do not act on it."
 	case item.Status == approval.Cancelled:
