@@ -55,7 +55,8 @@ func (a *app) userAddCommand() *cobra.Command {
 			"exports. An admin does all of that and manages users. In a glob, * also crosses /.",
 		Example: "  countersign user add billing-bot --role agent --topic 'client/*' --expires 90d\n" +
 			"  countersign user add ana --role reviewer --topic '*' --email ana@example.com",
-		Args: takesNameAndGlobs,
+		// Words after --topic are further globs. Without --topic, the command says that it needs one.
+		Args: func(command *cobra.Command, args []string) error { return takesName(command, args[:min(len(args), 1)]) },
 	}
 	addUserFlags(command, &user.Role, &user.Topics, &user.Email)
 	tokenFor := addExpiresFlag(command)
