@@ -16,7 +16,7 @@ import (
 )
 
 // bookkeeping is the columns of an item that change without an event. docs/audit.md lists them.
-var bookkeeping = []string{"repeat_key", "fingerprint", "lease_until", "delivered_at", "announced_at", "due_at"}
+var bookkeeping = []string{"repeat_key", "fingerprint", "lease_until", "delivered_at", "announced_at", "due_at", "indexed_seq"}
 
 // altered returns a value that differs as little as possible, and is still JSON if it was.
 func altered(value any) any {

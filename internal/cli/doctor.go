@@ -60,32 +60,35 @@ func (a *app) doctorChecks() []diagnosis.Check {
 			return []diagnosis.Finding{diagnosis.Fail("Correct that; nothing else was checked.", "%v", err)}
 		})}
 	}
+	// onStore adapts a check that needs the store itself. A server has its own policy and users.
+	var opens bool
+	onStore := func(run func(context.Context, *queue.Queue) []diagnosis.Finding) func(context.Context, config.Settings) []diagnosis.Finding {
+		return func(ctx context.Context, s config.Settings) []diagnosis.Finding {
+			if s.Remote() || !opens {
+				return nil
+			}
+			q, err := queue.Open(ctx, queue.Options{Settings: s})
+			if err != nil {
+				return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
+			}
+			defer q.Close()
+			return run(ctx, q)
+		}
+	}
 	return append([]diagnosis.Check{
 		check("policy", diagnosePolicy),
-		check("store", diagnoseStore),
-		check("key", diagnoseKey),
+		check("store", func(ctx context.Context, s config.Settings) []diagnosis.Finding {
+			found := diagnoseStore(ctx, s)
+			opens = found.Verdict != diagnosis.Fault
+			return []diagnosis.Finding{found}
+		}),
+		check("key", onStore(func(ctx context.Context, q *queue.Queue) []diagnosis.Finding { return diagnoseKey(ctx, q, s.KeyFile) })),
 		check("reviewers", onStore(diagnoseReviewers)),
 		check("server", onStore(diagnoseServer)),
 		check("notify", onStore(diagnoseTargets)),
 		check("home", diagnoseHome),
 		check("secret", diagnoseSecret),
 	}, machine.Checks(folder, s)...)
-}
-
-// onStore adapts a check that needs the store itself. A server has its own policy
-// and users, and another check reports a store that does not open.
-func onStore(run func(context.Context, *queue.Queue) []diagnosis.Finding) func(context.Context, config.Settings) []diagnosis.Finding {
-	return func(ctx context.Context, s config.Settings) []diagnosis.Finding {
-		if s.Remote() {
-			return nil
-		}
-		q, err := queue.Open(ctx, queue.Options{Settings: s})
-		if err != nil {
-			return nil
-		}
-		defer q.Close()
-		return run(ctx, q)
-	}
 }
 
 // whoami opens the store or the server and asks who these settings are to it.
@@ -98,16 +101,19 @@ func whoami(ctx context.Context, s config.Settings) (approval.Caller, error) {
 	return backend.As(approval.LocalUser(config.Login(), false)).Whoami(ctx)
 }
 
-func diagnoseStore(ctx context.Context, s config.Settings) []diagnosis.Finding {
+func diagnoseStore(ctx context.Context, s config.Settings) diagnosis.Finding {
+	_, absent := os.Stat(s.DB)
 	switch caller, err := whoami(ctx, s); {
 	case err != nil:
-		return []diagnosis.Finding{diagnosis.Fail("Correct that. Until then no held call can be approved or run.", "%v", err)}
+		return diagnosis.Fail("Correct that. Until then no held call can be approved or run.", "%v", err)
 	case s.Remote():
-		return []diagnosis.Finding{diagnosis.Pass("%s answers, and knows the token as %s", s.URL, caller.Actor)}
+		return diagnosis.Pass("%s answers, and knows the token as %s", s.URL, caller.Actor)
 	case strings.Contains(s.DB, "://"):
-		return []diagnosis.Finding{diagnosis.Pass("the PostgreSQL store opens")}
+		return diagnosis.Pass("the PostgreSQL store opens")
+	case absent != nil:
+		return diagnosis.Pass("%s opens; there was no store there, so it is new and empty", s.DB)
 	}
-	return []diagnosis.Finding{diagnosis.Pass("%s opens", s.DB)}
+	return diagnosis.Pass("%s opens", s.DB)
 }
 
 func diagnoseSecret(_ context.Context, s config.Settings) []diagnosis.Finding {

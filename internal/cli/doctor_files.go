@@ -60,21 +60,19 @@ func diagnoseMisnamed(s config.Settings) (found []diagnosis.Finding) {
 	return found
 }
 
-func diagnoseKey(ctx context.Context, s config.Settings) []diagnosis.Finding {
-	return onStore(func(ctx context.Context, q *queue.Queue) []diagnosis.Finding {
-		used, err := q.Users().CheckKey(ctx)
-		_, absent := os.Stat(s.KeyFile)
-		switch {
-		case err != nil:
-			return []diagnosis.Finding{diagnosis.Fail("Until then serve does not start, and one-time codes, exports and backups fail. See docs/backup.md.", "%v", err)}
-		case used:
-			return []diagnosis.Finding{diagnosis.Pass("%s is this store's key", s.KeyFile)}
-		case absent == nil:
-			return []diagnosis.Finding{diagnosis.Warn("If an earlier store was deleted or dropped by mistake, restore it: see docs/backup.md.",
-				"this store has never used %s, so it may have been made anew in place of the one that did", s.KeyFile)}
-		}
-		return nil
-	})(ctx, s)
+func diagnoseKey(ctx context.Context, q *queue.Queue, keyFile string) []diagnosis.Finding {
+	used, err := q.Users().CheckKey(ctx)
+	_, absent := os.Stat(keyFile)
+	switch {
+	case err != nil:
+		return []diagnosis.Finding{diagnosis.Fail("Until then serve does not start, and one-time codes, exports and backups fail. See docs/backup.md.", "%v", err)}
+	case used:
+		return []diagnosis.Finding{diagnosis.Pass("%s is this store's key", keyFile)}
+	case absent == nil:
+		return []diagnosis.Finding{diagnosis.Warn("If an earlier store was deleted or dropped by mistake, restore it: see docs/backup.md.",
+			"this store has never used %s, so it may have been made anew in place of the one that did", keyFile)}
+	}
+	return nil
 }
 
 // diagnoseHome says nothing on Windows, where a file's mode does not tell who can read it.

@@ -69,9 +69,9 @@ func (q *batchQueue) next() (batch []*batchJob) {
 }
 
 func (s *Store) commitBatch(batch []*batchJob) {
-	var changed []approval.Ref
+	var changed changes
 	var reachedCommit bool
-	err := s.engine.write(context.Background(), func(run runner) error {
+	err := s.write(context.Background(), func(run runner) error {
 		err := callSafely(func(run runner) (err error) {
 			changed, err = s.runBatch(run, batch)
 			return err
@@ -87,7 +87,7 @@ func (s *Store) commitBatch(batch []*batchJob) {
 		if err != nil && (!reachedCommit || isUniqueViolation(err)) {
 			job.answered = false
 		} else if err != nil {
-			job.err = s.engine.explain(err)
+			job.err = s.classify(context.Background(), err)
 		}
 		close(job.done)
 	}
@@ -95,7 +95,7 @@ func (s *Store) commitBatch(batch []*batchJob) {
 
 // runBatch leaves unanswered the jobs whose topic is new or locked elsewhere,
 // so that one busy topic holds up no other.
-func (s *Store) runBatch(run runner, batch []*batchJob) (changed []approval.Ref, err error) {
+func (s *Store) runBatch(run runner, batch []*batchJob) (changed changes, err error) {
 	var f filter
 	var topics []string
 	for _, job := range batch {
@@ -105,11 +105,11 @@ func (s *Store) runBatch(run runner, batch []*batchJob) (changed []approval.Ref,
 	}
 	settings, err := prefetchSettings(run)
 	if err != nil {
-		return nil, err
+		return changed, err
 	}
 	locked, err := s.lockTopics(run, "topic IN ("+strings.Join(topics, ", ")+")"+s.sql.lockFreeRows, f.args...)
 	if err != nil {
-		return nil, err
+		return changed, err
 	}
 	for i := range locked {
 		tx := &locked[i]
@@ -119,13 +119,13 @@ func (s *Store) runBatch(run runner, batch []*batchJob) (changed []approval.Ref,
 				continue
 			}
 			if job.answered, job.err = true, job.fn(tx); job.err != nil && !isRefusal(job.err) {
-				return nil, job.err
+				return changed, job.err
 			}
 		}
 		if err := tx.saveHead(); err != nil {
-			return nil, err
+			return changed, err
 		}
-		changed = append(changed, tx.changed...)
+		changed.add(tx)
 	}
 	return changed, nil
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,8 +19,7 @@ func (e *sqliteEngine) maintain(ctx context.Context, fn func(*sqliteConn) error)
 		return err
 	}
 	defer conn.close()
-	err = conn.script(fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA query_only = OFF; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON",
-		lockPatience.Milliseconds()))
+	err = conn.script(fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA query_only = OFF; PRAGMA secure_delete = ON; %s", lockPatience.Milliseconds(), syncFully))
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,16 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if !ok {
 		return approval.Refuse(approval.InvalidArgument, "backup copies a SQLite store; back PostgreSQL up with pg_dump, and keep the master key")
 	}
-	return s.classify(ctx, e.maintain(ctx, func(conn *sqliteConn) error { return conn.exec("VACUUM INTO $1", path) }))
+	return s.classify(ctx, e.maintain(ctx, func(conn *sqliteConn) error {
+		if err := conn.exec("VACUUM INTO $1", path); err != nil {
+			return err
+		}
+		// With an identity of its own, the copy is noticed if it is put over the store while that is in use.
+		if err := conn.exec("ATTACH $1 AS copy", path); err != nil {
+			return err
+		}
+		return errors.Join(conn.exec("UPDATE copy.store_identity SET id = $1", rand.Text()), conn.script("DETACH copy"))
+	}))
 }
 
 // CopyTo copies every table of the SQLite store that tx has locked into a

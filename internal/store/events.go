@@ -17,10 +17,15 @@ type Head struct {
 	At   time.Time
 	// Pending counts the topic's pending items.
 	Pending int
+	// indexed is the last event up to which the search table has the topic's items.
+	indexed int64
 }
 
 func headColumns(h *Head) columns {
-	return columns{text("topic", &h.Topic), number("seq", &h.Seq), text("hash", &h.Hash), moment("last_at", &h.At), number("pending", &h.Pending)}
+	return columns{
+		text("topic", &h.Topic), number("seq", &h.Seq), text("hash", &h.Hash), moment("last_at", &h.At),
+		number("pending", &h.Pending), number("indexed_seq", &h.indexed),
+	}
 }
 
 func eventColumns(e *approval.Event) columns {
@@ -43,7 +48,7 @@ func (r Reader) Heads(scope approval.Scope) ([]Head, error) {
 
 // EventsOf lists an item's events in order.
 func (r Reader) EventsOf(item *approval.Item) ([]approval.Event, error) {
-	first, err := r.Events(item.Topic, item.Seq-1, 1)
+	first, err := selectAll(r.run, eventColumns, "FROM events WHERE topic = $1 AND seq = $2", string(item.Topic), item.Seq)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +56,12 @@ func (r Reader) EventsOf(item *approval.Item) ([]approval.Event, error) {
 	return append(first, rest...), err
 }
 
-// Events lists up to limit of a topic's events that follow the given one.
+// Events lists up to limit of a topic's events that follow the given one. It
+// lists fewer, but at least one, if their texts are large.
 func (r Reader) Events(topic approval.Topic, after int64, limit int) ([]approval.Event, error) {
-	return selectAll(r.run, eventColumns, "FROM events WHERE topic = $1 AND seq > $2 ORDER BY seq LIMIT $3", string(topic), after, limit)
+	const sizes = `SELECT seq, octet_length(note) + octet_length(patch) + octet_length(result) AS bytes
+		FROM events WHERE topic = $1 AND seq > $2 ORDER BY seq LIMIT $3`
+	const last = `SELECT max(seq) FROM (SELECT seq, sum(bytes) OVER (ORDER BY seq) - bytes AS earlier FROM (` + sizes + `) AS sizes) AS sums
+		WHERE earlier < $4`
+	return selectAll(r.run, eventColumns, "FROM events WHERE topic = $1 AND seq > $2 AND seq <= ("+last+") ORDER BY seq", string(topic), after, limit, partBytes)
 }

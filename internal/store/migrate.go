@@ -21,26 +21,31 @@ type format struct {
 	version int
 }
 
-// migrationsFor returns the SQL that brings a database to the latest version,
-// and that version. It refuses a database that is not ours to change.
-func migrationsFor(found format, name string) (steps []string, latest int, err error) {
-	files, err := fs.Glob(migrationFiles, "migrations/*.sql")
+func migrationNames() []string {
+	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // the pattern is valid
+	return names
+}
+
+func latestFormat() int { return len(migrationNames()) }
+
+// migrationsFor returns the SQL that brings a database to the latest version.
+// It refuses a database that is not ours to change.
+func migrationsFor(found format, name string) (steps []string, err error) {
+	files := migrationNames()
 	switch {
-	case err != nil:
-		return nil, 0, err
 	case !found.ours && !found.empty || found.version < 0:
-		return nil, 0, approval.Refuse(approval.Unavailable,
+		return nil, approval.Refuse(approval.Unavailable,
 			"%s belongs to another program and is not a Countersign store; choose another with --db or COUNTERSIGN_DB", name)
 	case found.version > len(files):
-		return nil, 0, approval.Refuse(approval.Unavailable,
+		return nil, approval.Refuse(approval.Unavailable,
 			"%s was written by a newer Countersign (format %d; this one reads up to %d); upgrade Countersign", name, found.version, len(files))
 	}
 	for _, file := range files[found.version:] {
 		step, err := migrationFiles.ReadFile(file)
 		if err != nil {
-			return nil, 0, fmt.Errorf("read migration: %w", err)
+			return nil, fmt.Errorf("read migration: %w", err)
 		}
 		steps = append(steps, string(step))
 	}
-	return steps, len(files), nil
+	return steps, nil
 }

@@ -129,3 +129,63 @@ func TestPostgresErrorHidesThePassword(t *testing.T) {
 		t.Errorf("the password is in %q", err)
 	}
 }
+
+func TestAURLThatIsNotValidHidesThePassword(t *testing.T) {
+	t.Parallel()
+	// Each is refused before any connection is tried.
+	for _, db := range []string{
+		"postgres://ana:hunter2%zz@127.0.0.1/d", "postgres://ana:x/hunter2@127.0.0.1/d", "postgres://ana:12/hunter2@127.0.0.1/d",
+		"postgres://ana:x@hunter2@127.0.0.1:none/d", "postgres://127.0.0.1/d?password=x&hunter2",
+	} {
+		_, err := store.Open(t.Context(), store.Options{DB: db})
+		if approval.CodeOf(err) != approval.InvalidArgument || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: %v", db, err)
+		}
+	}
+}
+
+func TestADroppedDatabaseIsNamed(t *testing.T) {
+	t.Parallel()
+	db := testenv.Postgres(t)
+	s := open(t, db)
+	name, _, _ := strings.Cut(db[strings.LastIndex(db, "/")+1:], "?")
+	execute(t, "pgx", testenv.Postgres(t), "DROP DATABASE "+name+" WITH (FORCE)")
+	testenv.Eventually(t, "a new connection to be tried", func() bool {
+		_, err := add(t.Context(), s, "t", payload.Empty)
+		wantUnavailable(t, err, "")
+		return strings.Contains(err.Error(), "was dropped")
+	})
+}
+
+// Checkpoints and erasure rewrite the files, which must not be taken for their loss.
+func TestAnotherProcessMayCheckpointAndShrinkTheFiles(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "approvals.db")
+	watching, other := open(t, path), open(t, path)
+	for range 3 {
+		check(t, store.Execute(t.Context(), other, "CREATE TABLE filler AS SELECT zeroblob(300000)"))
+		check(t, other.Scrub(t.Context()))
+		_, err := add(t.Context(), watching, "t", payload.Empty)
+		check(t, err)
+		check(t, store.Execute(t.Context(), other, "DROP TABLE filler"))
+		check(t, other.Scrub(t.Context()))
+		_, err = add(t.Context(), watching, "t", payload.Empty)
+		check(t, err)
+	}
+}
+
+func TestAnOlderCopyOfTheSameFileIsNoticed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "approvals.db")
+	check(t, open(t, path).Close())
+	older, err := os.ReadFile(path)
+	check(t, err)
+	s := open(t, path)
+	_, err = add(t.Context(), s, "t", payload.Build(payload.Member{Key: "text", Value: payload.String(strings.Repeat("x", 1<<18))}))
+	check(t, err)
+	check(t, s.Scrub(t.Context()))
+	events(t, s, "t")
+	check(t, os.WriteFile(path, older, 0o600))
+	_, err = add(t.Context(), s, "t", payload.Empty)
+	wantUnavailable(t, err, "overwritten")
+}

@@ -17,7 +17,13 @@ import (
 )
 
 const (
-	defaultConnections = 16
+	// defaultConnections lets two replicas, each with one more for LISTEN, and a
+	// command share the 20 connections that PgBouncer gives by default.
+	defaultConnections = 8
+	// idleConnectionTime is how soon a connection that a burst opened is left to others.
+	idleConnectionTime = 30 * time.Second
+	// acquireTimeout is how long a transaction waits for one of the pool's connections.
+	acquireTimeout = 10 * time.Second
 	// postgresLanes lets us prepare one batch while the database commits another.
 	// More would make each too small to repay its round trips.
 	postgresLanes  = 2
@@ -32,6 +38,7 @@ func postgresDialect() dialect {
 		clock:  "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
 		rowKey: "id", foldedLike: "ILIKE", globOperator: "LIKE",
 		globPattern: func(glob string) string { return strings.ReplaceAll(escapeLike(glob), "*", "%") },
+		position:    "strpos", amongIDs: "id = ANY ($1)", idList: func(ids []string) any { return ids },
 	}
 }
 
@@ -40,23 +47,12 @@ type postgresEngine struct {
 	*notifier
 }
 
+var errNoConnection = errors.New("no connection became free")
+
 func openPostgres(ctx context.Context, address string) (engine, error) {
-	config, err := pgxpool.ParseConfig(address)
+	config, err := poolConfig(address)
 	if err != nil {
-		return nil, approval.Refuse(approval.InvalidArgument, "the store's URL is not valid: %v", err)
-	}
-	if !strings.Contains(address, "pool_max_conns") {
-		config.MaxConns = defaultConnections
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	// Whatever the server's defaults: a commit is durable, a backslash in a
-	// literal is itself, and a frozen process cannot keep a topic locked.
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, fmt.Sprintf(`SET standard_conforming_strings = on; SET idle_in_transaction_session_timeout = %d;
-			SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`, transactionTimeout.Milliseconds()))
-		return err
+		return nil, err
 	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -65,11 +61,55 @@ func openPostgres(ctx context.Context, address string) (engine, error) {
 	if err := migratePostgres(ctx, pool); err != nil {
 		pool.Close()
 		if approval.CodeOf(err) == "" {
-			err = unavailable(err, fmt.Sprintf("the PostgreSQL store cannot be opened: %v", err))
+			problem := cmp.Or(poolerProblem(err), fmt.Sprintf("cannot be opened: %v", err))
+			err = unavailable(err, "the PostgreSQL store "+problem)
 		}
 		return nil, err
 	}
 	return &postgresEngine{pool: pool, notifier: startNotifier(pool)}, nil
+}
+
+func poolConfig(address string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil && !strings.Contains(address, "@") && !strings.Contains(strings.ToLower(address), "password") {
+		return nil, approval.Refuse(approval.InvalidArgument, "the store's URL is not valid: %v", err)
+	}
+	// An error would quote whatever part of a password was taken for something else.
+	if err != nil || strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") && !strings.Contains(address, "%40") {
+		return nil, approval.Refuse(approval.InvalidArgument,
+			"the store's URL is not valid; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, percent-encode signs such as @ / ? %% in the password, and check any options and the files that they name")
+	}
+	if !strings.Contains(address, "pool_max_conns") {
+		config.MaxConns = defaultConnections
+	}
+	if !strings.Contains(address, "pool_max_conn_idle_time") {
+		config.MaxConnIdleTime = idleConnectionTime
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	config.AfterConnect = setUpSession
+	return config, nil
+}
+
+// setUpSession ensures that, whatever the server's defaults, a commit is durable,
+// a backslash in a literal is itself, and a frozen process cannot keep a topic locked.
+func setUpSession(ctx context.Context, conn *pgx.Conn) error {
+	// A pooler with no connection to give accepts the login, and makes the first statement wait.
+	ctx, cancel := context.WithTimeout(ctx, conn.Config().ConnectTimeout)
+	defer cancel()
+	_, err := conn.Exec(ctx, fmt.Sprintf(`SET standard_conforming_strings = on; SET idle_in_transaction_session_timeout = %d;
+		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`, transactionTimeout.Milliseconds()))
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errNoConnection
+	}
+	return err
+}
+
+// describe identifies the store by the ids of its database and of one table, which a restore makes anew.
+func (*postgresEngine) describe() (name, stateQuery string) {
+	const identity = "(SELECT oid FROM pg_database WHERE datname = current_database())::text || '/' || tableoid::text"
+	return "the PostgreSQL store", "SELECT version, " + identity + ", " + hasEvent + " FROM countersign_format"
 }
 
 // migratePostgres holds a lock throughout, so that replicas which start
@@ -89,12 +129,15 @@ func migratePostgres(ctx context.Context, pool *pgxpool.Pool) error {
 		if err != nil {
 			return err
 		}
-		steps, latest, err := migrationsFor(found, fmt.Sprintf("the PostgreSQL database %q", name))
+		steps, err := migrationsFor(found, fmt.Sprintf("the PostgreSQL database %q", name))
 		if err != nil || len(steps) == 0 {
 			return err
 		}
-		_, err = tx.Exec(ctx, strings.Join(steps, "\n")+fmt.Sprintf(`CREATE TABLE IF NOT EXISTS countersign_format (version BIGINT NOT NULL);
-			DELETE FROM countersign_format; INSERT INTO countersign_format VALUES (%d)`, latest))
+		// Every transaction reads countersign_format first. The lock waits for those
+		// under way, and the next ones find the new version.
+		_, err = tx.Exec(ctx, "CREATE TABLE IF NOT EXISTS countersign_format (version BIGINT NOT NULL); LOCK TABLE countersign_format;"+
+			strings.ReplaceAll(strings.Join(steps, "\n"), " WITHOUT ROWID", "")+
+			fmt.Sprintf("DELETE FROM countersign_format; INSERT INTO countersign_format VALUES (%d)", latestFormat()))
 		return err
 	})
 }
@@ -109,10 +152,12 @@ func (e *postgresEngine) write(ctx context.Context, fn func(runner) error) error
 }
 
 func (e *postgresEngine) transaction(ctx context.Context, begin string, fn func(runner) error) error {
-	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
+	ctx, cancel := context.WithTimeout(ctx, acquireTimeout)
 	defer cancel()
 	conn, err := e.pool.Acquire(ctx)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return errNoConnection
+	} else if err != nil {
 		return err
 	}
 	// The pool discards a connection that is still inside a transaction.
@@ -202,13 +247,19 @@ func isUniqueViolation(err error) bool {
 
 // explain keeps the database's own words for the log, since callers may be remote.
 func (*postgresEngine) explain(err error) error {
-	const diskFull, readOnly = "53100", "25006"
+	const diskFull, readOnly, noDatabase, noTable, noColumn = "53100", "25006", "3D000", "42P01", "42703"
 	problem := "cannot be reached or failed; try again shortly"
 	failure, _ := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case errors.Is(err, errDamaged):
 		problem = "holds a corrupt record; restore it from a backup"
+	case poolerProblem(err) != "":
+		problem = poolerProblem(err)
 	case failure == nil:
+	case failure.Code == noDatabase:
+		problem = "was dropped or renamed while this process had it open; " + restartAdvice
+	case failure.Code == noTable, failure.Code == noColumn:
+		problem = "has lost its tables, or a newer Countersign has changed them, while this process had it open; " + restartAdvice
 	case failure.Code == diskFull:
 		problem = "is full; free some space and try again"
 	case failure.Code == readOnly:
@@ -217,6 +268,20 @@ func (*postgresEngine) explain(err error) error {
 		problem = "failed with SQLSTATE " + failure.Code + "; try again shortly"
 	}
 	return unavailable(err, "the PostgreSQL store "+problem)
+}
+
+// poolerProblem describes a failure that a connection pooler causes, or returns "".
+func poolerProblem(err error) string {
+	const statementExists, noSuchStatement = "42P05", "26000"
+	failure, _ := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case errors.Is(err, errNoConnection):
+		return "has no free connection; try again shortly. Behind a pooler such as PgBouncer, " +
+			"give its pool pool_max_conns + 1 connections for each process, or lower pool_max_conns in the store's URL"
+	case failure != nil && (failure.Code == statementExists || failure.Code == noSuchStatement):
+		return "is behind a pooler in transaction mode, which loses prepared statements and LISTEN; set pool_mode = session, or connect directly"
+	}
+	return ""
 }
 
 func (e *postgresEngine) close() error {

@@ -98,7 +98,9 @@ func (e *postgresEngine) follow(ctx context.Context, to *hub) {
 }
 
 func listen(ctx context.Context, conn *pgx.Conn, to *hub) error {
-	if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
+	starting, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	if _, err := conn.Exec(starting, "LISTEN "+channel); err != nil {
 		return err
 	}
 	heads := map[approval.Topic]int64{}

@@ -22,12 +22,12 @@ func (s *Store) clockOn(run runner) (time.Time, error) {
 
 // readAt is [Store.Read] with the store's time.
 func (s *Store) readAt(ctx context.Context, fn func(run runner, now time.Time) error) error {
-	return s.classify(ctx, s.engine.read(ctx, s.timed(fn)))
+	return s.classify(ctx, s.read(ctx, s.timed(fn)))
 }
 
 // writeAt changes tables that belong to no topic. It takes no topic's lock and wakes nobody.
 func (s *Store) writeAt(ctx context.Context, fn func(run runner, now time.Time) error) error {
-	return s.classify(ctx, s.engine.write(ctx, s.timed(fn)))
+	return s.classify(ctx, s.write(ctx, s.timed(fn)))
 }
 
 func (s *Store) timed(fn func(runner, time.Time) error) func(runner) error {

@@ -5,11 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -26,29 +22,28 @@ const (
 	applicationID = 0x4353474e
 	// lockPatience is how long another process may keep the store locked.
 	lockPatience = 20 * time.Second
-	maxReaders   = 4
+	// probePatience is shorter, since every transaction waits for the probe of [openFiles].
+	probePatience = time.Second
+	maxReaders    = 4
 	// pollInterval bounds how late a waiter hears of another process's change.
 	pollInterval = 10 * time.Millisecond
 	// retireInterval is how long a follower may outlive the last watcher.
 	retireInterval = 5 * time.Second
+	// syncFully makes a commit or a checkpoint outlast a loss of power.
+	syncFully = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
 )
 
 func sqliteDialect() dialect {
 	return dialect{
 		clock: "NULL", rowKey: "rowid", foldedLike: "LIKE", globOperator: "GLOB",
 		globPattern: strings.NewReplacer("[", "[[]", "?", "[?]").Replace,
+		position:    positionFunction, amongIDs: "id IN (SELECT value FROM json_each($1))",
+		idList: func(ids []string) any { return approval.MustEncode(ids) },
 	}
 }
 
-// configureDriver sets what the driver keeps for the whole process. Each call
-// fails only where it does not apply, and the default is then safe.
-var configureDriver = sync.OnceFunc(func() {
-	_, _ = sqlite.OFDLocking(true)
-	_, _ = sqlite.Fdatasync(true)
-})
-
 type sqliteEngine struct {
-	path   string
+	files  openFiles
 	db     *sql.DB
 	writer *groupWriter
 
@@ -57,89 +52,8 @@ type sqliteEngine struct {
 	idle      []*sqliteConn
 }
 
-func openSQLite(ctx context.Context, path string) (engine, error) {
-	configureDriver()
-	path, err := filepath.Abs(path)
-	if err == nil {
-		err = createPrivately(path)
-	}
-	if err != nil {
-		return nil, unavailable(err, fmt.Sprintf("the store cannot be created: %v", err))
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	connector, err := sqlite.NewConnector(address.String())
-	if err != nil {
-		return nil, unavailable(err, fmt.Sprintf("the store %s cannot be opened: %v", path, err))
-	}
-	e := &sqliteEngine{path: path, db: sql.OpenDB(connector), readSlots: make(chan struct{}, maxReaders)}
-	conn, err := e.connect(ctx)
-	if err == nil {
-		if err = retryWhileLocked(ctx, func() error { return e.prepare(conn) }); err != nil {
-			conn.close()
-		}
-	}
-	if err != nil {
-		_ = e.db.Close()
-		return nil, e.explain(err)
-	}
-	e.writer = startGroupWriter(conn)
-	return e, nil
-}
-
-// createPrivately makes a missing store readable by its owner alone. It never
-// opens an existing one, since closing that descriptor would drop SQLite's locks.
-func createPrivately(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
-// prepare checks whose database this is before it changes anything.
-func (e *sqliteEngine) prepare(conn *sqliteConn) error {
-	steps, _, err := e.migrations(conn)
-	if err != nil {
-		return err
-	}
-	var mode string
-	if err := conn.query("PRAGMA journal_mode = WAL", nil, func(from row) error { return from.Scan(&mode) }); err != nil {
-		return err
-	}
-	if mode != "wal" {
-		return unavailable(nil, fmt.Sprintf("the store %s cannot use write-ahead logging; put it on a local disk", e.path))
-	}
-	// Random ids touch a new page of their index with each item. A larger cache
-	// keeps those pages, and a longer log writes each back less often.
-	err = conn.script(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;
-		PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000`)
-	if err != nil || len(steps) == 0 {
-		return err
-	}
-	return conn.transaction("BEGIN IMMEDIATE", func() error {
-		// Another process may have migrated while we waited for the lock.
-		steps, latest, err := e.migrations(conn)
-		if err != nil || len(steps) == 0 {
-			return err
-		}
-		return conn.script(strings.Join(steps, "\n") + fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, latest))
-	})
-}
-
-func (e *sqliteEngine) migrations(conn *sqliteConn) (steps []string, latest int, err error) {
-	var application, version, objects int
-	err = conn.query("SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
-		nil, func(from row) error { return from.Scan(&application, &version, &objects) })
-	if err != nil {
-		return nil, 0, err
-	}
-	found := format{ours: application == applicationID, empty: application == 0 && version == 0 && objects == 0, version: version}
-	return migrationsFor(found, e.path)
+func (e *sqliteEngine) describe() (name, stateQuery string) {
+	return "the store " + e.files.path, "SELECT user_version, id, " + hasEvent + " FROM pragma_user_version, store_identity"
 }
 
 // retryWhileLocked stands in for busy_timeout, whose growing sleeps starve a
@@ -161,9 +75,20 @@ func sqliteCode(err error) int {
 	return sqlite3.SQLITE_OK
 }
 
+func connect(ctx context.Context, db *sql.DB) (*sqliteConn, error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &sqliteConn{conn: conn, statements: map[string]*sql.Stmt{}}, nil
+}
+
+// connect opens the files by name, so they must still be the store's.
 func (e *sqliteEngine) connect(ctx context.Context) (*sqliteConn, error) {
-	conn, err := e.db.Conn(ctx)
-	return &sqliteConn{conn: conn, statements: map[string]*sql.Stmt{}}, err
+	if err := e.files.check(); err != nil {
+		return nil, err
+	}
+	return connect(ctx, e.db)
 }
 
 func (e *sqliteEngine) connectReader(ctx context.Context) (*sqliteConn, error) {
@@ -185,6 +110,9 @@ func (e *sqliteEngine) read(ctx context.Context, fn func(runner) error) (err err
 		defer func() { <-e.readSlots }()
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+	if err := e.files.check(); err != nil {
+		return err
 	}
 	conn := e.takeIdle()
 	if conn == nil {
@@ -233,15 +161,18 @@ func (e *sqliteEngine) follow(ctx context.Context, to *hub) {
 // then finds the new events by rowid, which only grows.
 func (e *sqliteEngine) followEvents(ctx context.Context, conn *sqliteConn, to *hub) error {
 	var seen, version int64
-	if err := conn.query("SELECT COALESCE(max(rowid), 0) FROM events", nil, func(from row) error { return from.Scan(&seen) }); err != nil {
+	if err := conn.scanOne("SELECT COALESCE(max(rowid), 0) FROM events", &seen); err != nil {
 		return err
 	}
 	to.wakeAll()
-	pace := newPacer(e.path)
+	pace := newPacer(e.files.real)
 	defer pace.close()
 	for retired := time.Now(); ctx.Err() == nil; pace.wait(ctx) {
+		if err := e.files.check(); err != nil {
+			return err
+		}
 		before := version
-		err := conn.query("PRAGMA data_version", nil, func(from row) error { return from.Scan(&version) })
+		err := conn.scanOne("PRAGMA data_version", &version)
 		if err == nil && version != before {
 			err = conn.query("SELECT rowid, topic, item_id FROM events WHERE rowid > $1 ORDER BY rowid", []any{seen}, func(from row) error {
 				var ref approval.Ref
@@ -282,13 +213,18 @@ func (e *sqliteEngine) explain(err error) error {
 	case code == sqlite3.SQLITE_BUSY:
 		problem = fmt.Sprintf("has been locked by another process for %s; try again", lockPatience)
 	}
-	return unavailable(err, "the store "+e.path+" "+problem)
+	return unavailable(err, "the store "+e.files.path+" "+problem)
 }
 
 func (e *sqliteEngine) close() error {
+	e.writer.stop()
+	if !e.files.close() {
+		return nil
+	}
+	defer countOpenStore(-1)
 	for conn := e.takeIdle(); conn != nil; conn = e.takeIdle() {
 		conn.close()
 	}
-	e.writer.stop()
+	e.writer.conn.close()
 	return e.db.Close()
 }

@@ -14,11 +14,19 @@ import (
 type sqliteConn struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	// reading counts the queries whose rows are still being read.
+	reading int
 }
+
+// maxPrepared bounds a connection's statements, whose text varies with a caller's filters.
+const maxPrepared = 256
 
 func (c *sqliteConn) prepared(query string) (*sql.Stmt, error) {
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
+	}
+	if len(c.statements) >= maxPrepared && c.reading == 0 {
+		c.forgetStatements()
 	}
 	statement, err := c.conn.PrepareContext(context.Background(), query)
 	if err == nil {
@@ -47,12 +55,23 @@ func (c *sqliteConn) query(query string, args []any, each func(row) error) error
 		return err
 	}
 	defer rows.Close()
+	c.reading++
+	defer func() { c.reading-- }()
 	for rows.Next() {
 		if err := each(rows); err != nil {
 			return err
 		}
 	}
 	return rows.Err()
+}
+
+// scanOne reads the one row of a query that has no parameters.
+func (c *sqliteConn) scanOne(query string, into ...any) error {
+	statement, err := c.prepared(query)
+	if err != nil {
+		return err
+	}
+	return statement.QueryRow().Scan(into...)
 }
 
 func (c *sqliteConn) prefetch(query string, args []any, each func(row) error) error {
@@ -85,10 +104,15 @@ func (c *sqliteConn) transaction(begin string, fn func() error) error {
 	return err
 }
 
-func (c *sqliteConn) close() {
+func (c *sqliteConn) forgetStatements() {
 	for _, statement := range c.statements {
 		_ = statement.Close()
 	}
+	clear(c.statements)
+}
+
+func (c *sqliteConn) close() {
+	c.forgetStatements()
 	_ = c.conn.Close()
 }
 
@@ -100,10 +124,12 @@ var errClosed = errors.New("it is closed")
 // groupWriter owns the process's one write connection. Writes that arrive while
 // it is busy share the next transaction, and so one sync, each in a savepoint.
 type groupWriter struct {
-	conn    *sqliteConn
-	jobs    chan *writeJob
-	closing chan struct{}
-	stop    func()
+	conn *sqliteConn
+	// checkFiles must pass before a transaction, and again before anyone hears of its commit.
+	checkFiles func() error
+	jobs       chan *writeJob
+	closing    chan struct{}
+	stop       func()
 }
 
 type writeJob struct {
@@ -113,14 +139,13 @@ type writeJob struct {
 	done chan struct{}
 }
 
-func startGroupWriter(conn *sqliteConn) *groupWriter {
-	w := &groupWriter{conn: conn, jobs: make(chan *writeJob), closing: make(chan struct{})}
+func startGroupWriter(conn *sqliteConn, checkFiles func() error) *groupWriter {
+	w := &groupWriter{conn: conn, checkFiles: checkFiles, jobs: make(chan *writeJob), closing: make(chan struct{})}
 	var running sync.WaitGroup
 	running.Go(w.serve)
 	w.stop = sync.OnceFunc(func() {
 		close(w.closing)
 		running.Wait()
-		conn.close()
 	})
 	return w
 }
@@ -153,7 +178,13 @@ func (w *groupWriter) serve() {
 // job's change.
 func (w *groupWriter) commit(first *writeJob) {
 	var group []*writeJob
-	err := retryWhileLocked(first.ctx, func() error { return w.conn.exec("BEGIN IMMEDIATE") })
+	err := retryWhileLocked(first.ctx, func() error {
+		if err := w.checkFiles(); err != nil {
+			return err
+		}
+		return w.conn.exec("BEGIN IMMEDIATE")
+	})
+	begun := err == nil
 	for job := first; job != nil; job = w.next(err == nil && len(group) < maxGroup) {
 		if group = append(group, job); err == nil {
 			err = w.run(job, job == first)
@@ -162,7 +193,9 @@ func (w *groupWriter) commit(first *writeJob) {
 	if err == nil {
 		err = w.conn.exec("COMMIT")
 	}
-	if err != nil {
+	if err == nil {
+		err = w.checkFiles()
+	} else if begun {
 		_ = w.conn.exec("ROLLBACK") // fails only if SQLite has already rolled back
 	}
 	for _, job := range group {

@@ -26,6 +26,8 @@ type Store struct {
 	sql    dialect
 	now    func() time.Time
 	hub    *hub
+	// continuity is checked by [Store.read] and [Store.write], through which every transaction goes.
+	continuity continuity
 	// lanes hold the calls of [Store.AttemptTogether]. A topic keeps to one, and
 	// the lanes commit side by side.
 	lanes []batchQueue
@@ -33,6 +35,8 @@ type Store struct {
 
 // engine is what differs between the databases. Its errors are not yet classified.
 type engine interface {
+	// describe gives the name and the query of a [continuity].
+	describe() (name, stateQuery string)
 	// read runs fn on one snapshot.
 	read(ctx context.Context, fn func(runner) error) error
 	// write runs fn once, and commits and syncs its changes unless it fails.
@@ -77,6 +81,11 @@ type dialect struct {
 	globPattern  func(glob string) string
 	// foldedLike is LIKE, ignoring letter case.
 	foldedLike string
+	// position names the function that finds one text in another, and is 0 if it does not.
+	position string
+	// amongIDs selects the rows whose id is in $1, which is what idList makes of some ids.
+	amongIDs string
+	idList   func(ids []string) any
 }
 
 // IsPostgres reports whether db is the URL of a PostgreSQL database.
@@ -102,6 +111,11 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.continuity.name, s.continuity.query = s.engine.describe()
+	if err := s.engine.read(ctx, s.continuity.start); err != nil {
+		_ = s.engine.close()
+		return nil, s.classify(ctx, err)
+	}
 	s.hub = newHub(s.engine.follow)
 	return s, nil
 }
@@ -122,7 +136,7 @@ func (s *Store) Now() time.Time {
 
 // Read runs fn on one consistent snapshot. It must not wait for anything else meanwhile.
 func (s *Store) Read(ctx context.Context, fn func(Reader) error) error {
-	return s.classify(ctx, s.engine.read(ctx, func(run runner) error { return fn(Reader{run: run, sql: &s.sql}) }))
+	return s.classify(ctx, s.read(ctx, func(run runner) error { return fn(Reader{run: run, sql: &s.sql}) }))
 }
 
 // Write runs fn once while it alone may change the topic. If fn returns nil its
@@ -130,8 +144,8 @@ func (s *Store) Read(ctx context.Context, fn func(Reader) error) error {
 // Write returns; otherwise none are made. fn must be quick and must not call
 // the store. If Write fails while committing, the changes may still have been made.
 func (s *Store) Write(ctx context.Context, topic approval.Topic, fn func(*Tx) error) error {
-	var changed []approval.Ref
-	err := s.engine.write(ctx, func(run runner) error {
+	var changed changes
+	err := s.write(ctx, func(run runner) error {
 		tx, err := s.begin(run, topic)
 		if err != nil {
 			return err
@@ -139,7 +153,7 @@ func (s *Store) Write(ctx context.Context, topic approval.Topic, fn func(*Tx) er
 		if err := fn(tx); err != nil {
 			return err
 		}
-		changed = tx.changed
+		changed.add(tx)
 		return tx.saveHead()
 	})
 	if err == nil {
@@ -148,10 +162,25 @@ func (s *Store) Write(ctx context.Context, topic approval.Topic, fn func(*Tx) er
 	return s.classify(ctx, err)
 }
 
-func (s *Store) announce(changed []approval.Ref) {
-	if len(changed) > 0 {
-		s.hub.wake(changed...)
-		s.engine.publish(changed)
+// changes is what a transaction has appended.
+type changes struct {
+	refs []approval.Ref
+	// last is the head of one of the topics that it changed.
+	last Head
+}
+
+func (c *changes) add(tx *Tx) {
+	if len(tx.changed) > 0 {
+		c.refs, c.last = append(c.refs, tx.changed...), tx.head
+	}
+}
+
+// announce follows a commit.
+func (s *Store) announce(changed changes) {
+	if len(changed.refs) > 0 {
+		s.continuity.lastWrite.Store(&changed.last)
+		s.hub.wake(changed.refs...)
+		s.engine.publish(changed.refs)
 	}
 }
 

@@ -207,7 +207,7 @@ func testChain(t *testing.T, db string) {
 		last = event
 	}
 	heads := read(t, s, func(r store.Reader) ([]store.Head, error) { return r.Heads(approval.AllTopics()) })
-	if want := (store.Head{Topic: "t", Seq: processes * each, Hash: last.Hash, At: last.At, Pending: processes * each}); len(heads) != 1 || heads[0] != want {
+	if want := (store.Head{Topic: "t", Seq: processes * each, Hash: last.Hash, At: last.At, Pending: processes * each}); len(heads) != 1 || approval.MustEncode(heads[0]) != approval.MustEncode(want) {
 		t.Errorf("heads = %+v, want %+v", heads, want)
 	}
 }

@@ -112,6 +112,9 @@ func (tx *Tx) Create(item *approval.Item, first approval.Event) error {
 	if err := tx.insert(item); err != nil {
 		return err
 	}
+	if err := tx.run.put(insertSearch(), searchColumns(item).values()); err != nil {
+		return err
+	}
 	first.ItemID = item.ID
 	tx.head.Pending++
 	return tx.Append(first)
@@ -139,11 +142,11 @@ func (tx *Tx) insert(item *approval.Item) (err error) {
 func (tx *Tx) Record(item *approval.Item, event approval.Event) error {
 	event.ItemID = item.ID
 	tx.stamp(&event)
-	wasPending := item.Status == approval.Pending
+	was := *item
 	if err := item.Apply(event); err != nil {
 		return err
 	}
-	if wasPending && item.Status != approval.Pending {
+	if was.Status == approval.Pending && item.Status != approval.Pending {
 		tx.head.Pending--
 	}
 	changed := slices.Concat(stateColumns(item), dueColumn(item))
@@ -151,6 +154,9 @@ func (tx *Tx) Record(item *approval.Item, event approval.Event) error {
 		changed = append(changed, textColumns(item)...)
 	}
 	if err := changed.update(tx.run, "items", text("id", &item.ID)); err != nil {
+		return err
+	}
+	if err := tx.reindex(item, &was); err != nil {
 		return err
 	}
 	return tx.Append(event)
@@ -165,6 +171,9 @@ func (tx *Tx) Track(item *approval.Item) error {
 func (tx *Tx) Append(event approval.Event) error {
 	tx.stamp(&event)
 	event.Seal(tx.head.Hash)
+	if tx.head.indexed == tx.head.Seq {
+		tx.head.indexed = event.Seq
+	}
 	tx.head.Seq, tx.head.Hash, tx.head.At = event.Seq, event.Hash, event.At
 	tx.changed = append(tx.changed, approval.Ref{Topic: event.Topic, ID: event.ItemID})
 	return tx.run.put(insertEvent(), eventColumns(&event).values())

@@ -12,3 +12,28 @@ CREATE INDEX submissions_expiry ON submissions (expires_at);
 -- recipients have yet to get a notice: '' for all, or else a JSON list of their places.
 ALTER TABLE notify_targets ADD COLUMN disabled_at BIGINT;
 ALTER TABLE notify_outbox ADD COLUMN recipients TEXT NOT NULL DEFAULT '';
+
+-- One random id, by which a process notices that a SQLite file has been
+-- overwritten with another. PostgreSQL has ids of its own, and ignores this one.
+-- Running processes read it after any later migration, which must keep it.
+CREATE TABLE store_identity (
+  id TEXT NOT NULL
+);
+
+-- What a search and the filters by kind and state look through, derived from
+-- items. The kind and the words are folded to one case, width and normal form.
+-- PostgreSQL runs this without the last two words.
+CREATE TABLE search (
+  created_at BIGINT NOT NULL,
+  seq        BIGINT NOT NULL,
+  id         TEXT NOT NULL,
+  words      TEXT NOT NULL,
+  topic      TEXT NOT NULL,
+  status     TEXT NOT NULL,
+  state      TEXT NOT NULL,
+  kind       TEXT NOT NULL,
+  PRIMARY KEY (created_at, seq, id)
+) WITHOUT ROWID;
+-- The last event up to which search has the topic's items. It is behind seq
+-- after a migration, and after a write by the first release.
+ALTER TABLE topics ADD COLUMN indexed_seq BIGINT NOT NULL DEFAULT 0;

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/countersign/countersign/internal/approval"
+)
+
+// partBytes is about how much text one read of a list takes. It always takes at least one row.
+const partBytes = 4 << 20
+
+// Listing is the items that a query selected, in order. They may be large, so
+// [Reader.Next] reads them in parts, each of which may have a snapshot of its own.
+type Listing struct {
+	// Total counts all the items that a history query selects, beyond its page too.
+	Total int
+	rest  []listed
+}
+
+type listed struct {
+	id    approval.ID
+	bytes int
+}
+
+// Done reports whether every part has been read.
+func (l *Listing) Done() bool { return len(l.rest) == 0 }
+
+// list takes the rest of a SELECT from items. Neither engine reads a text to find its length.
+func (r Reader) list(rest string, args ...any) (Listing, error) {
+	const bytes = "CAST(octet_length(content) + octet_length(original_content) + octet_length(metadata) + octet_length(basis) + octet_length(result) AS BIGINT)"
+	layout := func(l *listed) columns { return columns{text("id", &l.id), number(bytes, &l.bytes)} }
+	found, err := selectAll(r.run, layout, "FROM items"+rest, args...)
+	return Listing{rest: found}, err
+}
+
+// Next reads the next part of a listing, as the items now stand.
+func (r Reader) Next(l *Listing) ([]approval.Item, error) {
+	var ids []string
+	for bytes := 0; bytes < partBytes && !l.Done(); l.rest = l.rest[1:] {
+		ids, bytes = append(ids, string(l.rest[0].id)), bytes+l.rest[0].bytes
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	found, err := r.items(" WHERE "+r.sql.amongIDs, r.sql.idList(ids))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) != len(ids) {
+		return nil, errDamaged
+	}
+	items := make([]approval.Item, len(ids))
+	for i := range found {
+		items[slices.Index(ids, string(found[i].ID))] = found[i]
+	}
+	return items, nil
+}
