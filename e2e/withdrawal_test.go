@@ -35,6 +35,28 @@ func TestCancelAndRevokeSayWhatIsLeftOfAGrant(t *testing.T) {
 	cliEnded(t, home.Run("", "cancel", token), 3, "did not end the grant "+token)
 }
 
+func TestOneGrantReleasesEveryCallUnderHold(t *testing.T) {
+	t.Parallel()
+	const prefix = "kubectl delete namespace"
+	home := testenv.NewHome(t)
+	home.Configure("gate: {hold: 45s}")
+	released := make(chan int, 1)
+	go func() {
+		released <- queuetest.Race(3, func(i int) bool {
+			passed, _ := offerLine(home, fmt.Sprint(prefix, " n", i))
+			return passed
+		})
+	}()
+	var tokens []string
+	testenv.Eventually(t, "three calls wait", func() bool {
+		tokens = anyToken.FindAllString(home.Must("pending"), -1)
+		return len(tokens) == 3
+	})
+	said := home.AtTerminal("approve", tokens[1], "--yes", "--prefix", prefix).Must()
+	queuetest.Expect{TB: t}.Equal("3", <-released)
+	wantWords(t, said, "It approved "+tokens[0], "It approved "+tokens[2])
+}
+
 func TestCancellingWhatAScriptWasToldOfSaysSo(t *testing.T) {
 	t.Parallel()
 	home := testenv.NewHome(t)

@@ -167,6 +167,9 @@ func (d *Directory) ResetFactors(ctx context.Context, by approval.Caller, name s
 
 // reset records that a person has lost a device, and ends the passkeys and sign-ins that it may hold.
 func reset(tx *store.Tx, by approval.Caller, name string) error {
+	if err := audit(tx, by, approval.EventUserReset, approval.Change{Name: name}); err != nil {
+		return err
+	}
 	passkeys, err := tx.Passkeys(name)
 	for i := 0; err == nil && i < len(passkeys); i++ {
 		err = dropPasskey(tx, by, passkeys[i])

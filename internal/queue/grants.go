@@ -40,6 +40,9 @@ func (s *Session) Grant(ctx context.Context, request approval.GrantRequest) (app
 		err := b.tx.Record(b.item, approval.Event{
 			Type: approval.EventGranted, Actor: grant.GrantedBy, Proof: b.item.Proof, Result: payload.Value(approval.MustEncode(grant)),
 		})
+		if err == nil {
+			covered, err = s.q.coverWaiting(b.tx, &liveGrant{Grant: grant, given: b.item})
+		}
 		return err
 	})
 	if err != nil {

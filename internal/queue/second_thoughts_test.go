@@ -131,7 +131,7 @@ func TestAdminIsRecoveredOnlyBesideTheStore(t *testing.T) {
 
 		m.NoError(enrol(owner(), fresh, true))
 		m.Advance(time.Minute)
-		m.Equal("false", m.signedIn(phone))
+		m.Equal("false true", m.signedIn(phone), strings.Contains(m.adminRecord(), `"type":"user_reset"`))
 		m.Refused(approval.ProofRequired, "wrong")(approveWith(m.TB.(*testing.T), m.Queue, codeAt(rfcSecret, m.Now())))
 		m.OK(approveWith(m.TB.(*testing.T), m.Queue, codeAt(fresh, m.Now())))
 	})

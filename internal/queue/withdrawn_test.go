@@ -1,6 +1,7 @@
 package queue_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 
 func TestVoteEndsWithItsVoter(t *testing.T) {
 	withTeam(t, func(m *team) {
-		for name, withdraw := range map[string]func(string){"removed": m.remove} {
+		for name, withdraw := range map[string]func(string){"removed": m.remove, "reset": m.reset} {
 			voter := m.Queue.As(m.add(name, approval.RoleReviewer))
 			decided, listed := m.yes(voter, m.ask("wire", payload.Empty)), m.yes(voter, m.ask("wire", payload.Empty))
 			others := m.yes(m.ana, m.ask("wire", payload.Empty))
@@ -148,6 +149,18 @@ func TestOwnLinkEndsWithTheSignInThatMadeIt(t *testing.T) {
 	})
 }
 
+func TestResetWithoutFactorsSignsOutOnTheRecord(t *testing.T) {
+	withTeam(t, func(m *team) {
+		phone, unused, bens := m.signIn(m.link(owner(), "ana")), m.link(owner(), "ana"), m.signIn(m.link(owner(), "ben"))
+		m.grant(m.ana, m.refund(1), 5)
+		m.Refused(approval.Forbidden, "agent")(m.Queue.Users().ResetFactors(m.ctx, owner(), "bot", auth.Confirmation{}))
+		m.reset("ana")
+		m.Equal("false true true", m.signedIn(phone), m.signIn(unused) == "", m.signedIn(bens))
+		m.Equal("pending 0", m.refund(2).Status, m.grants())
+		m.Equal("1", strings.Count(m.adminRecord(), `"type":"user_reset"`))
+	})
+}
+
 func TestRotationKeepsVotesAndGrants(t *testing.T) {
 	withTeam(t, func(m *team) {
 		item := m.yes(m.ana, m.ask("wire", payload.Empty))
@@ -218,6 +231,22 @@ func TestUseEndsWithItsGrantsTime(t *testing.T) {
 		m.Equal("true", m.runs(prompt))
 		m.Advance(2 * time.Minute)
 		m.Equal("approved false", late.Status, m.runs(late))
+	})
+}
+
+func TestGrantReleasesTheCallsThatWait(t *testing.T) {
+	withTeam(t, func(m *team) {
+		first, denied, second, third, fourth := m.refund(1), m.refund(9), m.refund(2), m.refund(3), m.refund(4)
+		unlike := m.OK(m.bot.Hold(m.ctx, queuetest.Refund(`{"order":5,"all":true}`)))
+		m.Configure("rules: [{when: args.order == 9, effect: deny}]")
+		woken := make(chan approval.Status, 1)
+		go func() {
+			waited, _ := m.bot.Wait(m.ctx, approval.WaitFor(third.Ref(), time.Hour))
+			woken <- waited.Item.Status
+		}()
+		m.Equal("2", m.grant(m.ana, second, 2).Grant.Used)
+		m.Equal("approved true true true", <-woken, m.runs(first), m.runs(second), m.runs(third))
+		m.Equal("pending pending pending", m.listed(denied).Status, m.listed(fourth).Status, m.listed(unlike).Status)
 	})
 }
 

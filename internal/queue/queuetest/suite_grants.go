@@ -36,7 +36,7 @@ func (s *scene) liveGrants() []approval.Grant {
 func grantIsCounted(s *scene) {
 	waiting := s.hold(refundOf(-1))
 	given := s.grantAnyOrder(0, 21)
-	s.Equal("true 0", s.release(given, refundOf(0)).Released, s.liveGrants()[0].Used)
+	s.Equal("true 1", s.release(given, refundOf(0)).Released, s.liveGrants()[0].Used)
 	s.Story(s.agent, given, "queued approved granted claimed")
 
 	repeated := s.hold(refundOf(-1))
