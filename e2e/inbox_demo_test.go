@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,8 @@ import (
 )
 
 var inboxScreenshots = flag.String("screenshots", "", "`folder` for pictures of the inbox's pages in every language, theme and size")
+
+var inboxLookPattern = flag.String("looks", "", "`regexp` that limits -screenshots to some looks, such as ja-dark-375")
 
 // runningDemo is `countersign demo`, once it has said all that it says at the start.
 type runningDemo struct {
@@ -117,22 +121,26 @@ type inboxLook struct {
 	width           int64
 }
 
-// inboxLooks returns two that differ in every way or, for screenshots, all.
-func inboxLooks() (looks []inboxLook) {
+// inboxLooks returns the usual ones or, for screenshots, all that match -looks.
+func inboxLooks(usual ...inboxLook) (looks []inboxLook) {
 	if *inboxScreenshots == "" {
-		return []inboxLook{{"en", "light", 1360}, {"ko", "dark", 360}}
+		return usual
 	}
 	for _, language := range []string{"en", "ko", "ja"} {
 		for _, theme := range []string{"light", "dark"} {
-			looks = append(looks, inboxLook{language, theme, 1360}, inboxLook{language, theme, 360})
+			looks = append(looks, inboxLook{language, theme, 1280}, inboxLook{language, theme, 375})
 		}
 	}
-	return looks
+	return slices.DeleteFunc(looks, func(look inboxLook) bool { return !regexp.MustCompile(*inboxLookPattern).MatchString(look.String()) })
+}
+
+func (look inboxLook) String() string {
+	return fmt.Sprint(look.language, "-", look.theme, "-", look.width)
 }
 
 // adopt applies from the next page on.
 func (look inboxLook) adopt(tab *browser.Tab) {
-	tab.Resize(look.width, map[int64]int64{1360: 860, 360: 1100}[look.width])
+	tab.Resize(look.width, map[int64]int64{1280: 860, 375: 1100}[look.width])
 	browser.Eval[string](tab, fmt.Sprintf(`document.cookie = "countersign_language=%s; path=/"; document.cookie = "countersign_theme=%s; path=/"`, look.language, look.theme))
 }
 
@@ -143,55 +151,36 @@ func (look inboxLook) inspect(t *testing.T, tab *browser.Tab, name string) {
 		tab.CheckAccessibility()
 		return
 	}
-	path := filepath.Join(*inboxScreenshots, fmt.Sprintf("%s-%s-%s-%d.png", name, look.language, look.theme, look.width))
+	path := filepath.Join(*inboxScreenshots, fmt.Sprintf("%s-%s.png", name, look))
 	if err := os.WriteFile(path, tab.Screenshot(), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func TestInboxPagesAreAccessible(t *testing.T) {
+// The demo has the shapes of content that the tour of every page lacks.
+func TestTheDemosItemsAreAccessible(t *testing.T) {
 	t.Parallel()
-	looks, demo, tab := inboxLooks(), startDemo(t, testenv.NewHome(t), "--listen", "127.0.0.1:0"), browser.New(t)
-	tab.Visit(demo.link)
-	for _, look := range looks {
-		look.adopt(tab)
-		tab.Visit(demo.link)
-		look.inspect(t, tab, "link")
-		tab.Visit(demo.url + "/login?token=spent")
-		look.inspect(t, tab, "signin")
-	}
+	demo, tab := startDemo(t, testenv.NewHome(t), "--listen", "127.0.0.1:0"), browser.New(t)
 	tab.SignIn(demo.link)
 	group := browser.Eval[string](tab, `document.querySelector("#groups a").getAttribute("href")`)
 	tab.Visit(demo.url + "/history")
 	item := func(title string) string {
 		return browser.Eval[string](tab, fmt.Sprintf(`[...document.links].find(link => link.innerText.includes(%q)).pathname`, title))
 	}
-	email := item("missing receipts")
-	pages := [][2]string{
-		{"list", "/"}, {"history", "/history"}, {"missing", "/items/ACT-000000"}, {"email", email},
-		{"payment", item("Timber")}, {"diff", item("Round invoice")}, {"unknown", item("duplicate card")}, {"edit", email + "/edit"},
-		{"flagged", item("December coffee")}, {"group", group}, {"grants", "/grants"}, {"export", "/export"},
-	}
-	if *inboxScreenshots != "" {
-		pages = append(pages, [][2]string{{"command", item("Roll the API")}, {"filing", item("VAT")}, {"korean", item("원천세")}, {"japanese", item("請求書")}, {"call", "/items/" + demo.token}}...)
-	}
-	for _, look := range looks {
+	pages := map[string]string{"demo-diff": item("Round invoice"), "demo-flagged": item("December coffee"), "demo-group": group}
+	for _, look := range inboxLooks(inboxLook{"en", "light", 1280}) {
 		look.adopt(tab)
-		for _, page := range pages {
-			tab.Visit(demo.url + page[1])
-			look.inspect(t, tab, page[0])
+		for name, path := range pages {
+			tab.Visit(demo.url + path)
+			look.inspect(t, tab, name)
 		}
-		tab.Visit(demo.url + email + "/edit")
-		browser.Eval[string](tab, `field1.value = "manager@example.com"; field4.value = field4.value.replace("Friday", "Monday")`)
-		tab.Click(".editor button")
-		tab.Await(".changes")
-		look.inspect(t, tab, "confirm")
-
 		tab.Visit(demo.url + "/")
+		look.inspect(t, tab, "demo-list")
 		tab.Click(".row:nth-child(2) input")
 		tab.Click(".row:nth-child(3) input")
 		tab.Click(".bulk button")
 		tab.Await("dialog")
-		look.inspect(t, tab, "review")
+		look.inspect(t, tab, "demo-dialog")
+		browser.Eval[any](tab, "void sessionStorage.clear()")
 	}
 }

@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/pquerna/otp/totp"
 
 	"github.com/countersign/countersign/internal/testenv"
 	"github.com/countersign/countersign/internal/testenv/browser"
@@ -77,7 +74,7 @@ func TestInboxTwoPeopleApproveWithPasskeys(t *testing.T) {
 	ana.Await("#item-facts", "1 of 2")
 	key.Spoil(false, true)
 	ana.Click("[data-key=a]")
-	ana.Await("#notice", "did not verify its user")
+	ana.Await("#notice", "passkey was not accepted")
 	key.Spoil(false, false)
 	in.expect(id, "pending")
 
@@ -96,51 +93,4 @@ func TestInboxTwoPeopleApproveWithPasskeys(t *testing.T) {
 		t.Errorf("the item is %s", done)
 	}
 	in.home.Must("audit", "verify")
-}
-
-func TestAccountPagesAreAccessible(t *testing.T) {
-	t.Parallel()
-	in := signInToInbox(t, "rules: [{kind: task, when: args.amount > 100, effect: ask, proof: passkey}, {kind: task, effect: ask, proof: totp}]")
-	large, small, origin := in.ask("Pay the supplier", 50, `{"amount":500}`), in.ask("Refund", 40, `{"amount":5}`), originOf(in.Tab)
-	visit := func(look inboxLook, name, path string) {
-		in.Visit(origin + path)
-		look.inspect(t, in.Tab, name)
-	}
-	if *inboxScreenshots != "" {
-		for _, look := range inboxLooks() {
-			look.adopt(in.Tab)
-			visit(look, "new-list", "/?item="+large)
-			visit(look, "new-account", "/account")
-		}
-		inboxLooks()[0].adopt(in.Tab)
-		in.Visit(origin)
-	}
-	enrolPasskey(in.Tab)
-	in.Click("#codes a")
-	in.Await(".secret")
-	code, err := totp.GenerateCode(browser.Eval[string](in.Tab, `document.querySelector(".secret").innerText`), time.Now())
-	if err != nil {
-		t.Fatal(err)
-	}
-	in.Fill("[name=first]", code)
-	in.Click(".signin button")
-	in.Await("#notice", "Codes are on")
-	in.invite("ana")
-
-	for _, look := range inboxLooks() {
-		look.adopt(in.Tab)
-		if *inboxScreenshots != "" {
-			visit(look, "passkey", "/items/"+large)
-			visit(look, "code", "/items/"+small)
-		}
-		visit(look, "account", "/account")
-		visit(look, "codes", "/account/codes")
-		visit(look, "people", "/people")
-		in.Click("[data-name=ana] button")
-		in.Await("#guard")
-		look.inspect(t, in.Tab, "guard")
-		in.Click("#guard button")
-		in.Await("#link")
-		look.inspect(t, in.Tab, "invitation")
-	}
 }

@@ -135,7 +135,8 @@ func Identified(name string, role Role, topics Scope) Caller {
 // Require refuses a caller whose role lacks the right.
 func (c Caller) Require(right Right) error {
 	if !c.Role.Has(right) {
-		return Refuse(Forbidden, "%s has the role %q, which may not %s; use an identity that may", c.Actor, c.Role, right)
+		return Because(RoleLacksRight, c.Role).Refuse(Forbidden,
+			"%s has the role %q, which may not %s; use an identity that may", c.Actor, c.Role, right)
 	}
 	return nil
 }

@@ -77,7 +77,8 @@ func (r *GrantRequest) Check() error {
 	case !(*r.ForSeconds >= 1 && *r.ForSeconds <= MaxGrantTime.Seconds()):
 		return Refuse(InvalidArgument, "a grant lasts from a second to 7 days; choose a time in that range")
 	case *r.Uses < 1 || *r.Uses > MaxGrantUses:
-		return Refuse(InvalidArgument, "a grant has from 1 to %d uses; choose a number in that range", MaxGrantUses)
+		return Because(GrantUses, MaxGrantUses).Refuse(InvalidArgument,
+			"a grant has from 1 to %d uses; choose a number in that range", MaxGrantUses)
 	}
 	return r.Verdict.Check()
 }

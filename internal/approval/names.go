@@ -104,7 +104,8 @@ func checkText(field, text string, limit int) error {
 	case strings.ContainsRune(text, 0):
 		return Refuse(InvalidArgument, "%s cannot contain the character U+0000", field)
 	case count > limit:
-		return Refuse(TooLarge, "%s has %d characters, and the limit is %d; shorten it", field, count, limit)
+		return Because(TextTooLong, count, limit).Refuse(TooLarge,
+			"%s has %d characters, and the limit is %d; shorten it", field, count, limit)
 	}
 	return nil
 }

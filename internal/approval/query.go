@@ -68,7 +68,8 @@ func ParsePeriod(since, until string) (period Period, err error) {
 		period.Until = period.Until.Add(time.Second - time.Microsecond)
 	}
 	if period.Until.Before(period.Since) {
-		return Period{}, Refuse(InvalidArgument, "until is before since; swap them")
+		return Period{}, Because(PeriodReversed).Refuse(InvalidArgument,
+			"until is before since; swap them")
 	}
 	return period, nil
 }

@@ -22,6 +22,8 @@ const (
 	NotNamed       Reason = "not_named"   // the reviewers who are
 	NeedsProof     Reason = "needs_proof" // the Proof
 	EditMisfits    Reason = "edit_misfits"
+	CannotRemove   Reason = "cannot_remove"
+	NoVote         Reason = "no_vote"
 	GrantPrefix    Reason = "grant_prefix" // the prefix
 	GrantUses      Reason = "grant_uses"   // the most
 	NotGrantable   Reason = "not_grantable"

@@ -257,7 +257,8 @@ func checkObject(field string, object *payload.Object) (err error) {
 
 func refusePayload(field string, err error) error {
 	if errors.Is(err, payload.ErrTooLarge) {
-		return Refuse(TooLarge, "%s %v; send less, such as a link in place of a file", field, err)
+		return Because(ContentTooLarge).Refuse(TooLarge,
+			"%s %v; send less, such as a link in place of a file", field, err)
 	}
 	return Refuse(InvalidArgument, "%s %v", field, err)
 }

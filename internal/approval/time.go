@@ -33,7 +33,8 @@ func ParseTime(field, text string, endOfDay bool) (time.Time, error) {
 		for _, offset := range offsetLayouts {
 			if at, err := time.Parse(clock+offset, clean); err == nil {
 				if year := at.UTC().Year(); year <= 1970 || year > 9999 {
-					return time.Time{}, Refuse(InvalidArgument, "%s %.40q is outside the years 1971 to 9999", field, text)
+					return time.Time{}, Because(BadDate, text).Refuse(InvalidArgument,
+						"%s %.40q is outside the years 1971 to 9999", field, text)
 				}
 				return at.Truncate(time.Microsecond), nil
 			}
@@ -45,5 +46,6 @@ func ParseTime(field, text string, endOfDay bool) (time.Time, error) {
 	} else if _, offset, _ := strings.Cut(clean, " "); len(offset) == len("09:00") && offset[2] == ':' {
 		problem = "has an offset with no sign, as when a URL has + in place of %2B"
 	}
-	return time.Time{}, Refuse(InvalidArgument, "%s %.40q %s; write it as 2027-03-04 or 2027-03-04T17:00:00+09:00", field, text, problem)
+	return time.Time{}, Because(BadDate, text).Refuse(InvalidArgument,
+		"%s %.40q %s; write it as 2027-03-04 or 2027-03-04T17:00:00+09:00", field, text, problem)
 }

@@ -86,7 +86,7 @@ func ParseName(text string) (string, error) {
 	}
 	first, _ := utf8.DecodeRuneInString(name)
 	if !unicode.In(first, unicode.Letter, unicode.Digit) || strings.ContainsFunc(name, foreign) || utf8.RuneCountInString(name) > maxName {
-		return "", approval.Refuse(approval.InvalidArgument,
+		return "", approval.Because(approval.BadName).Refuse(approval.InvalidArgument,
 			"name %.70q must start with a letter or a digit, and hold at most %d of those and . _ - @ +", text, maxName)
 	}
 	return name, nil
@@ -125,7 +125,8 @@ func parseRole(given approval.Role) (approval.Role, error) {
 
 func parseTopics(globs []string) (approval.Scope, error) {
 	if len(globs) == 0 || len(globs) > maxGlobs {
-		return nil, approval.Refuse(approval.InvalidArgument, "a user needs 1 to %d topic globs, such as 'client/*', or '*' for all topics", maxGlobs)
+		return nil, approval.Because(approval.NoTopics).Refuse(approval.InvalidArgument,
+			"a user needs 1 to %d topic globs, such as 'client/*', or '*' for all topics", maxGlobs)
 	}
 	return approval.ParseScope(globs)
 }
@@ -137,7 +138,8 @@ func parseEmail(given string) (string, error) {
 		return "", nil
 	}
 	if address, err := mail.ParseAddress(email); err != nil || address.Address != email || len(email) > maxEmail {
-		return "", approval.Refuse(approval.InvalidArgument, "email %.70q must be one bare address, such as kim@example.com", email)
+		return "", approval.Because(approval.BadEmail).Refuse(approval.InvalidArgument,
+			"email %.70q must be one bare address, such as kim@example.com", email)
 	}
 	return email, nil
 }
@@ -206,7 +208,8 @@ func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx
 		if _, taken, err := tx.User(request.Name); err != nil {
 			return err
 		} else if taken {
-			return approval.Refuse(approval.Conflict, "the user %s exists; choose another name, or get a new token with countersign user rotate %[1]s", request.Name)
+			return approval.Because(approval.NameTaken, request.Name).Refuse(approval.Conflict,
+				"the user %s exists; choose another name, or get a new token with countersign user rotate %[1]s", request.Name)
 		}
 		user := store.User{Name: request.Name, Role: request.Role, Topics: request.Topics, Email: request.Email, CreatedAt: tx.Now()}
 		if err := tx.AddUser(user); err != nil {
@@ -223,7 +226,8 @@ func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx
 func (a Accounts) mayGrant(tx *store.Tx, topics approval.Scope) error {
 	own, err := currentTopics(tx, a.by)
 	if err == nil && !covers(own, topics) {
-		return approval.Refuse(approval.Forbidden, "%s can grant only topics within %q", a.by.Actor, own)
+		return approval.Because(approval.OutsideTopics).Refuse(approval.Forbidden,
+			"%s can grant only topics within %q", a.by.Actor, own)
 	}
 	return err
 }
@@ -253,7 +257,8 @@ func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, er
 	name, invalid := ParseName(ref.Name)
 	err = a.change(ctx, name, invalid, func(tx *store.Tx, user *store.User) error {
 		if user.Name == approval.AdminName {
-			return approval.Refuse(approval.Forbidden, "the built-in user admin cannot be removed; end its token with countersign user rotate admin")
+			return approval.Because(approval.BuiltInUser).Refuse(approval.Forbidden,
+				"the built-in user admin cannot be removed; end its token with countersign user rotate admin")
 		}
 		removed = describe(*user)
 		if err := cmp.Or(signOutEverywhere(tx, user.Name), tx.RemoveUser(user.Name)); err != nil {

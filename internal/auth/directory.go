@@ -37,7 +37,8 @@ func (d *Directory) changeUser(ctx context.Context, by approval.Caller, name str
 			return err
 		}
 		if !found || !covers(reach, user.Topics) {
-			return approval.Refuse(approval.NotFound, "there is no user %.64q; see countersign user list", name)
+			return approval.Because(approval.NoSuchUser).Refuse(approval.NotFound,
+				"there is no user %.64q; see countersign user list", name)
 		}
 		return fn(tx, &user)
 	})

@@ -66,13 +66,15 @@ func (k *Keyring) confirm(tx *store.Tx, person *store.User, c Confirmation) erro
 	case !factors.Any() && tx.Now().Sub(c.SignedInAt) < RecentSignIn:
 		return nil
 	case !factors.Any():
-		return approval.Refuse(approval.ProofRequired, "%s has no passkey or codes yet, so this change takes a sign-in from the last hour; sign in with a new link", person.Name)
+		return approval.Because(approval.SignInTooOld).Refuse(approval.ProofRequired,
+			"%s has no passkey or codes yet, so this change takes a sign-in from the last hour; sign in with a new link", person.Name)
 	case c.Passkey != nil:
 		return k.spendDated(tx, person, c.Passkey, accountPurpose(person.Name))
 	case c.Current != "":
 		return k.SpendCode(tx, person, c.Current)
 	}
-	return approval.Refuse(approval.ProofRequired, "this change takes a passkey or a current code of %s; an administrator can reset lost ones", person.Name)
+	return approval.Because(approval.NeedsFactor).Refuse(approval.ProofRequired,
+		"this change takes a passkey or a current code of %s; an administrator can reset lost ones", person.Name)
 }
 
 // confirmCaller applies [Keyring.confirm] to whoever changes a locked user. A
@@ -118,7 +120,8 @@ func (d *Directory) Confirm(ctx context.Context, by approval.Caller, c Confirmat
 func (d *Directory) RemoveTOTP(ctx context.Context, by approval.Caller, c Confirmation) error {
 	return d.changeFactors(ctx, by, by.Actor.Name(), func(tx *store.Tx, keys *Keyring, user *store.User) error {
 		if user.Name == approval.AdminName {
-			return approval.Refuse(approval.Forbidden, "the codes of the built-in user admin guard the store's settings; they can be replaced, but not removed")
+			return approval.Because(approval.BuiltInUser).Refuse(approval.Forbidden,
+				"the codes of the built-in user admin guard the store's settings; they can be replaced, but not removed")
 		}
 		if err := keys.confirm(tx, user, c); err != nil {
 			return err

@@ -43,7 +43,8 @@ func fromBase64(stored string) []byte {
 }
 
 func refusePasskey(why any) error {
-	return approval.Refuse(approval.ProofRequired, "the passkey was not accepted: %v; try again in the inbox", why)
+	return approval.Because(approval.PasskeyRefused).Refuse(approval.ProofRequired,
+		"the passkey was not accepted: %v; try again in the inbox", why)
 }
 
 func (k *Keyring) mac(purpose string, message []byte) []byte {
@@ -228,11 +229,13 @@ func checkRoom(tx *store.Tx, key store.Passkey) error {
 	if _, taken, err := tx.Passkey(key.ID); err != nil {
 		return err
 	} else if taken {
-		return approval.Refuse(approval.Conflict, "that passkey is enrolled already; use another device")
+		return approval.Because(approval.PasskeyEnrolled).Refuse(approval.Conflict,
+			"that passkey is enrolled already; use another device")
 	}
 	own, err := tx.Passkeys(key.User)
 	if len(own) >= mostPasskeys {
-		return approval.Refuse(approval.TooLarge, "a person has at most %d passkeys; remove one first", mostPasskeys)
+		return approval.Because(approval.TooManyPasskeys, mostPasskeys).Refuse(approval.TooLarge,
+			"a person has at most %d passkeys; remove one first", mostPasskeys)
 	}
 	return err
 }

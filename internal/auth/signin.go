@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +23,11 @@ const (
 
 	// defaultInboxURL is for links made before any server has run.
 	defaultInboxURL = "http://localhost:7468"
-	// mostOpenLinks bounds the mail that a stranger can cause by typing an address.
-	mostOpenLinks = 3
+	linkPath        = "/login?token="
+	// MostMailedLinks bounds the mail that a stranger can cause, in one [LinkLife], by typing an address.
+	MostMailedLinks = 5
+	// byMail stands in the place of a device on a link that was mailed.
+	byMail = "mail"
 )
 
 // SignIn is a browser in which a person is signed in.
@@ -125,11 +129,15 @@ func addLink(tx *store.Tx, by approval.Caller, user *store.User, life time.Durat
 	if err != nil {
 		return Link{}, err
 	}
-	secret, err := addSignIn(tx, by, user, issued{SignIn: store.SignIn{Kind: store.SignInLink}}, life)
+	link := store.SignIn{Kind: store.SignInLink}
+	if by.Actor == approval.System {
+		link.Device = byMail
+	}
+	secret, err := addSignIn(tx, by, user, issued{SignIn: link}, life)
 	if err != nil {
 		return Link{}, err
 	}
-	return Link{Name: user.Name, URL: cmp.Or(base, defaultInboxURL) + "/login?token=" + secret, ExpiresAt: tx.Now().Add(life)}, nil
+	return Link{Name: user.Name, URL: cmp.Or(base, defaultInboxURL) + linkPath + secret, ExpiresAt: tx.Now().Add(life)}, nil
 }
 
 // IssueLink returns a link for the caller or, from an administrator, for
@@ -158,7 +166,7 @@ type MailedLink struct {
 }
 
 // IssueLinksTo issues a link for each person with this address, in any letter
-// case. It passes over anyone who already has several unused ones.
+// case. It passes over anyone to whom [MostMailedLinks] have been mailed that still work.
 func (d *Directory) IssueLinksTo(ctx context.Context, email string) (links []MailedLink, err error) {
 	err = d.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error {
 		users, err := tx.Users()
@@ -173,7 +181,8 @@ func (d *Directory) IssueLinksTo(ctx context.Context, email string) (links []Mai
 			if err != nil {
 				return err
 			}
-			if len(open) >= mostOpenLinks {
+			mailed := slices.DeleteFunc(open, func(link store.SignIn) bool { return link.Device != byMail })
+			if len(mailed) >= MostMailedLinks {
 				continue
 			}
 			link, err := addLink(tx, approval.Caller{Actor: approval.System}, &user, LinkLife)
@@ -188,6 +197,12 @@ func (d *Directory) IssueLinksTo(ctx context.Context, email string) (links []Mai
 		return nil, err
 	}
 	return links, nil
+}
+
+// DropLink ends a link that could not be mailed, so that it does not count as sent.
+func (d *Directory) DropLink(ctx context.Context, link MailedLink) error {
+	_, secret, _ := strings.Cut(link.URL, linkPath)
+	return d.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error { return tx.RemoveSignIn(hashSignIn(secret)) })
 }
 
 // LinkOwner names the person whom a link would sign in. It spends nothing.

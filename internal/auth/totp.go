@@ -76,9 +76,11 @@ func (k *Keyring) SpendCode(tx *store.Tx, user *store.User, code approval.OneTim
 		// A right code would count as wrong, and lock the reviewer out of every topic.
 		return approval.Refuse(approval.Unavailable, "the store's clock is behind this topic's last event, so no code can be checked until %s; correct the clock, or wait", tx.Now().Format(time.RFC3339))
 	case tx.Now().Before(user.TOTPLockedUntil):
-		return approval.Refuse(approval.RateLimited, "after too many wrong codes, those of %s are locked until %s", user.Name, user.TOTPLockedUntil.Format(time.RFC3339))
+		return approval.Because(approval.CodesLocked, user.TOTPLockedUntil).Refuse(approval.RateLimited,
+			"after too many wrong codes, those of %s are locked until %s", user.Name, user.TOTPLockedUntil.Format(time.RFC3339))
 	case len(digits) != codeDigits || strings.Trim(digits, "0123456789") != "":
-		return approval.Refuse(approval.ProofRequired, "totp_code must be 6 digits; ask the human for the token and a current code again")
+		return approval.Because(approval.CodeMalformed).Refuse(approval.ProofRequired,
+			"totp_code must be 6 digits; ask the human for the token and a current code again")
 	}
 	secret, err := k.open(user.Name, user.TOTPSecret)
 	if err != nil {
@@ -87,11 +89,13 @@ func (k *Keyring) SpendCode(tx *store.Tx, user *store.User, code approval.OneTim
 	var refusal error
 	switch step, right := stepOf(secret, code, tx.Now()); {
 	case right && step <= user.TOTPStep:
-		return approval.Refuse(approval.ProofRequired, "that code has been used; ask the human for the token and the next code")
+		return approval.Because(approval.CodeUsed).Refuse(approval.ProofRequired,
+			"that code has been used; ask the human for the token and the next code")
 	case right:
 		user.TOTPStep, user.TOTPFailures = step, 0
 	default:
-		refusal = approval.Refuse(approval.ProofRequired, "that code is wrong; ask the human for the token and a current code again")
+		refusal = approval.Because(approval.CodeWrong).Refuse(approval.ProofRequired,
+			"that code is wrong; ask the human for the token and a current code again")
 		if user.TOTPFailures++; user.TOTPFailures%wrongCodesPerLock == 0 {
 			user.TOTPLockedUntil = tx.Now().Add(firstLock << min(user.TOTPFailures/wrongCodesPerLock-1, maxDoublings))
 		}
@@ -134,7 +138,8 @@ func (d *Directory) EnrolTOTP(ctx context.Context, by approval.Caller, e Enrolme
 		step, right := stepOf(secret, e.First, tx.Now())
 		switch {
 		case !right:
-			err = approval.Refuse(approval.ProofRequired, "that code does not belong to the new secret; check the authenticator's clock and try again")
+			err = approval.Because(approval.CodeOfOtherSecret).Refuse(approval.ProofRequired,
+				"that code does not belong to the new secret; check the authenticator's clock and try again")
 		case e.Recover:
 			err = reset(tx, by, user.Name)
 		case user.Name == approval.AdminName && user.TOTPSecret != "":
@@ -161,7 +166,8 @@ func MayRecover(by approval.Caller) error {
 
 func (k *Keyring) requireCurrentCode(tx *store.Tx, user *store.User, code approval.OneTimeCode) error {
 	if code == "" {
-		return approval.Refuse(approval.ProofRequired, "this change takes a current code of %s; if the authenticator is lost, run countersign user totp --recover beside the store", user.Name)
+		return approval.Because(approval.NeedsCurrentCode).Refuse(approval.ProofRequired,
+			"this change takes a current code of %s; if the authenticator is lost, run countersign user totp --recover beside the store", user.Name)
 	}
 	return k.SpendCode(tx, user, code)
 }

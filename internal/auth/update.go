@@ -56,7 +56,8 @@ func (a Accounts) UpdateUser(ctx context.Context, update UserUpdate) (User, erro
 		case sameRights && updated.Email == user.Email:
 			return nil
 		case !sameRights && user.Name == approval.AdminName:
-			return approval.Refuse(approval.Forbidden, "the built-in user admin keeps its role and every topic; only its email address can change")
+			return approval.Because(approval.BuiltInUser).Refuse(approval.Forbidden,
+				"the built-in user admin keeps its role and every topic; only its email address can change")
 		}
 		if err := a.mayGrant(tx, updated.Topics); err != nil {
 			return err

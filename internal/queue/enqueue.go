@@ -64,7 +64,8 @@ func (s *Session) subject(topic approval.Topic, terms approval.Terms, args paylo
 }
 
 func denial(ruling approval.Ruling) error {
-	return approval.Refuse(approval.Forbidden, "policy denies this (%s); do not try it another way, and tell the user", ruling.Reason)
+	return approval.Because(approval.PolicyDenies).Refuse(approval.Forbidden,
+		"policy denies this (%s); do not try it another way, and tell the user", ruling.Reason)
 }
 
 // findKeyed loads the item with this key, if there is one, with its clocks applied.

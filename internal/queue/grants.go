@@ -25,7 +25,8 @@ func (s *Session) Grant(ctx context.Context, request approval.GrantRequest) (app
 		case !s.caller.Proof.Meets(approval.ProofReviewer):
 			return b.refused(approval.Refuse(approval.ProofRequired, "a grant needs proof %q: %s", approval.ProofReviewer, howToProve[approval.ProofReviewer]))
 		case !b.bar.Grantable():
-			return approval.Refuse(approval.Forbidden, "%s needs a second factor or several people, which no grant replaces; approve it without one", b.item.ID)
+			return approval.Because(approval.NotGrantable).Refuse(approval.Forbidden,
+				"%s needs a second factor or several people, which no grant replaces; approve it without one", b.item.ID)
 		}
 		if err := b.agree(nil); err != nil {
 			return err

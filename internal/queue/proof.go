@@ -88,7 +88,8 @@ func (b *ballot) lacks(required, given approval.Proof) error {
 			how += ": " + inbox + "/items/" + string(b.item.ID)
 		}
 	}
-	return approval.Refuse(approval.ProofRequired, "%s is still pending: it needs proof %q, and this verdict has only %q; %s", b.item.ID, required, given, how)
+	return approval.Because(approval.NeedsProof, required).Refuse(approval.ProofRequired,
+		"%s is still pending: it needs proof %q, and this verdict has only %q; %s", b.item.ID, required, given, how)
 }
 
 // challenge returns what the caller signs to agree to an item, with the edited

@@ -106,7 +106,8 @@ func (s *Session) scope(topic approval.Topic) (approval.Scope, error) {
 	case s.caller.Topics.Holds(topic):
 		return approval.Scope{string(topic)}, nil
 	}
-	return nil, approval.Refuse(approval.Forbidden, "topic %q is outside the topics of %s; use one that matches %q", topic, s.caller.Actor, s.caller.Topics)
+	return nil, approval.Because(approval.OutsideTopics).Refuse(approval.Forbidden,
+		"topic %q is outside the topics of %s; use one that matches %q", topic, s.caller.Actor, s.caller.Topics)
 }
 
 // peek reads an item as it is stored, without applying its clocks.

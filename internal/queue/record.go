@@ -48,7 +48,8 @@ func (s *Session) Export(ctx context.Context, request audit.Request, to io.Write
 		err = audit.Export(ctx, s.q.store, signer, request, to, progress)
 	}
 	if mismatch, ok := errors.AsType[*audit.Mismatch](err); ok {
-		return approval.Refuse(approval.Conflict, "the record does not verify, so it is not signed: %v", mismatch)
+		return approval.Because(approval.RecordBroken).Refuse(approval.Conflict,
+			"the record does not verify, so it is not signed: %v", mismatch)
 	}
 	return err
 }

@@ -17,7 +17,8 @@ func checkAgainstSchema(item *approval.Item, args payload.Object) error {
 	}
 	args = item.Call.Essential(args)
 	if _, isText := args.Get("command").Text(); item.Call.Shell && !isText {
-		return approval.Refuse(approval.InvalidArgument, "patch must leave command a string")
+		return approval.Because(approval.EditMisfits).Refuse(approval.InvalidArgument,
+			"patch must leave command a string")
 	}
 	if basis.InputSchema == "" {
 		return nil
@@ -35,7 +36,8 @@ func checkAgainstSchema(item *approval.Item, args payload.Object) error {
 		err = resolved.Validate(instance)
 	}
 	if err != nil {
-		return approval.Refuse(approval.InvalidArgument, "patch does not fit the tool's input schema: %.500v", err)
+		return approval.Because(approval.EditMisfits).Refuse(approval.InvalidArgument,
+			"patch does not fit the tool's input schema: %.500v", err)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/effects"
@@ -56,7 +57,8 @@ func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid 
 			return nil
 		}
 		if verdict.Digest != "" && verdict.Digest != b.item.Digest {
-			return approval.Refuse(approval.Conflict, "digest is not that of %s, whose content may have changed; look at it again", b.item.ID)
+			return approval.Because(approval.ContentChanged).Refuse(approval.Conflict,
+				"digest is not that of %s, whose content may have changed; look at it again", b.item.ID)
 		}
 		var err error
 		if b.adminSeq, err = s.recheckCaller(tx); err != nil {
@@ -123,7 +125,7 @@ func (b *ballot) record(event approval.Event) error {
 // judgeEdit returns the edited content, and replaces the ruling with that on it.
 func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 	if call := b.item.Call; len(edit.Remove) > 0 && call != nil && call.Via == approval.ViaHook {
-		return "", approval.Refuse(approval.InvalidArgument,
+		return "", approval.Because(approval.CannotRemove).Refuse(approval.InvalidArgument,
 			"a hook holds %s, and a host may put a removed argument back; give it another value, or reject the call with a note", b.item.ID)
 	}
 	subject := b.item.Subject()
@@ -146,9 +148,11 @@ func (b *ballot) mayApprove(by approval.Actor, bar approval.Bar) error {
 	asked := by == b.item.RequestedBy || b.item.Origin.Authenticated && by.Name() == b.item.RequestedBy.Name()
 	switch {
 	case by.IsUser() && asked:
-		return approval.Refuse(approval.Forbidden, "%s asked for %s and so cannot approve it; another reviewer must", by, b.item.ID)
+		return approval.Because(approval.OwnRequest).Refuse(approval.Forbidden,
+			"%s asked for %s and so cannot approve it; another reviewer must", by, b.item.ID)
 	case !bar.Admits(by):
-		return approval.Refuse(approval.Forbidden, "only %q may approve %s, each signed in or with their own code", bar.Reviewers, b.item.ID)
+		return approval.Because(approval.NotNamed, strings.Join(bar.Reviewers, ", ")).Refuse(approval.Forbidden,
+			"only %q may approve %s, each signed in or with their own code", bar.Reviewers, b.item.ID)
 	case !by.IsUser() && b.session.caller.Authenticated && bar.Approvals > 1:
 		return approval.Refuse(approval.Forbidden, "%s needs %d people, and an agent's word counts as none of them", b.item.ID, bar.Approvals)
 	}
@@ -187,7 +191,8 @@ func (b *ballot) withdraw() error {
 	}
 	vote, found := b.item.VoteOf(speaker.By)
 	if !found {
-		return approval.Refuse(approval.Conflict, "%s has no vote of %s to withdraw; see whose votes it has", b.item.ID, speaker.By)
+		return approval.Because(approval.NoVote).Refuse(approval.Conflict,
+			"%s has no vote of %s to withdraw; see whose votes it has", b.item.ID, speaker.By)
 	}
 	event := approval.Event{Type: approval.EventVoteWithdrawn, Actor: speaker.By, Proof: speaker.Proof, Note: b.verdict.Note}
 	return b.record(event.With(approval.Facts{Voter: vote.By}))

@@ -99,10 +99,10 @@ func TestACookieOrALinkChangesNoFactorOfSomeoneWhoHasOne(t *testing.T) {
 	secret := codes.form("/account/codes").Get("secret")
 
 	adding := account.sign(second, "/account/passkeys").expect(http.StatusOK, "Confirm that it is you")
-	adding.submit("/account/passkeys").expect(http.StatusForbidden, "takes a passkey or a current code of ana")
+	adding.submit("/account/passkeys").expect(http.StatusForbidden, "Confirm this with your passkey")
 	adding.submit("/account/passkeys", "passkey", "{").expect(http.StatusForbidden)
 	for _, wrong := range []*passkeytest.Authenticator{second, others} {
-		adding.sign(wrong, "/account/passkeys").expect(http.StatusForbidden, "not enrolled for ana")
+		adding.sign(wrong, "/account/passkeys").expect(http.StatusForbidden, "passkey was not accepted")
 	}
 	codes.submit("/account/codes", "first", d.nextCode(secret)).expect(http.StatusForbidden, secret)
 	account.submit("/account/passkeys/remove", "confirmed", "1").expect(http.StatusForbidden)
@@ -111,14 +111,14 @@ func TestACookieOrALinkChangesNoFactorOfSomeoneWhoHasOne(t *testing.T) {
 
 	proven := adding.signed(own, "/account/passkeys")
 	g.send(http.MethodPost, "/account/passkeys", proven).expect(http.StatusOK, "The passkey is added")
-	g.send(http.MethodPost, "/account/link", proven).expect(http.StatusForbidden, "has been used")
-	codes.sign(second, "/account/codes", "first", "000000").expect(http.StatusForbidden, "does not belong to the new secret")
+	g.send(http.MethodPost, "/account/link", proven).expect(http.StatusForbidden, "passkey was not accepted")
+	codes.sign(second, "/account/codes", "first", "000000").expect(http.StatusForbidden, "does not come from the key")
 	codes.sign(second, "/account/codes", "first", d.nextCode(secret)).expect(http.StatusOK, "Codes are on")
 	d.factors("ana", 2, true)
 
 	account.submit("/account/passkeys/remove").submit("/account/passkeys/remove", "code", d.nextCode(secret)).expect(http.StatusOK, "is removed")
 	removing := g.get("/account").submit("/account/codes/remove")
-	removing.sign(own, "/account/codes/remove").expect(http.StatusForbidden, "not enrolled")
+	removing.sign(own, "/account/codes/remove").expect(http.StatusForbidden, "passkey was not accepted")
 	d.factors("ana", 1, true)
 	removing.sign(second, "/account/codes/remove").expect(http.StatusOK, "Codes are off")
 	d.factors("ana", 1, false)
@@ -163,7 +163,7 @@ func TestAnAdministratorManagesPeopleWithTheirOwnFactor(t *testing.T) {
 	adding := people.submit("/people", "name", " Ana", "role", "reviewer", "topics", "client/*\r\n\r\nproject/a b\r\n")
 	adding.submit("/people").expect(http.StatusForbidden).get("/people").lacks("project/a b")
 	ana := d.stranger()
-	ana.get(adding.sign(key, "/people").link()).submit("/login").get("/account").expect(http.StatusOK, "ana · Reviewer · client/*, project/a b")
+	ana.get(adding.sign(key, "/people").link()).submit("/login").get("/account").expect(http.StatusOK, "ana · Reviewer · client/* project/a b")
 	adding.sign(key, "/people").expect(http.StatusConflict, "is taken")
 	if users := must(d.accounts().Users(t.Context())).Users; len(users) != 2 || users[1].HasToken {
 		t.Errorf("the users are %+v", users)
@@ -173,8 +173,8 @@ func TestAnAdministratorManagesPeopleWithTheirOwnFactor(t *testing.T) {
 	ana.get("/people").expect(http.StatusForbidden)
 	for _, action := range []string{"/people/link", "/people/reset", "/people/remove"} {
 		admin.send(http.MethodPost, action, people.form("/people/link", "name", "ana", "confirmed", "1")).expect(http.StatusForbidden).lacks("token=")
-		asked := ana.send(http.MethodPost, action, ana.get("/account").form("/account/link", "name", "admin"))
-		asked.sign(lost, action).expect(http.StatusForbidden, "may not manage").lacks("token=")
+		proven := ana.get("/account").submit("/account/link").signed(lost, "/account/link", "name", "admin")
+		ana.send(http.MethodPost, action, proven).expect(http.StatusForbidden, "does not allow this").lacks("token=")
 	}
 	d.factors("admin", 1, false)
 	d.factors("ana", 1, false)
@@ -200,7 +200,7 @@ func TestAnAdministratorManagesPeopleWithTheirOwnFactor(t *testing.T) {
 			story += " " + string(event.Type)
 		}
 	}
-	if story != " user_added link_issued signed_in passkey_added passkey_removed link_issued signed_in passkey_added user_removed" {
+	if story != " user_added link_issued signed_in passkey_added user_reset passkey_removed link_issued signed_in passkey_added user_removed" {
 		t.Errorf("the record reads%s", story)
 	}
 }
@@ -212,8 +212,8 @@ func TestTheBuiltInReviewersCodesChangeOnlyWithOne(t *testing.T) {
 	key, codes := g.firstPasskey(), g.get("/account/codes")
 	secret := codes.form("/account/codes").Get("secret")
 	codes.sign(key, "/account/codes", "first", d.nextCode(secret)).expect(http.StatusOK, "Codes are on")
-	codes.sign(key, "/account/codes", "first", d.nextCode(secret)).expect(http.StatusForbidden, "current code of admin")
-	g.send(http.MethodPost, "/account/codes/remove", codes.signed(key, "/account/codes", "confirmed", "1")).expect(http.StatusForbidden, "not removed")
+	codes.sign(key, "/account/codes", "first", d.nextCode(secret)).expect(http.StatusForbidden, "the app that you already use")
+	g.send(http.MethodPost, "/account/codes/remove", codes.signed(key, "/account/codes", "confirmed", "1")).expect(http.StatusForbidden, "keeps its role")
 
 	d.addUser("boss", approval.RoleAdmin, "*")
 	boss := d.signIn("boss")
@@ -234,7 +234,7 @@ func TestAnItemThatNeedsAPasskey(t *testing.T) {
 	g.get(reviewOf("approve", large, small)).expect(http.StatusOK, "Open it to approve it").lacks(large.Digest)
 	form := g.get(path).expect(http.StatusOK, "Approve with passkey").signed(key, path+"/approve", "verdict", "approve")
 	form["item"] = []string{string(other.ID) + " " + other.Digest, string(large.ID) + " " + large.Digest}
-	g.send(http.MethodPost, "/review", form).expect(http.StatusConflict, "answers another request")
+	g.send(http.MethodPost, "/review", form).expect(http.StatusConflict, "passkey was not accepted")
 	d.holds(large, "queued approved")
 	g.get(reviewOf("reject", other)).submit("/review")
 	d.holds(other, "queued refused rejected")

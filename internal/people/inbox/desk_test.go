@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"cmp"
+	"context"
 	"html"
 	"maps"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/store"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
@@ -114,11 +116,26 @@ func (d *desk) holds(item approval.Item, story string) approval.Item {
 	return queuetest.Expect{TB: d.t}.Story(d.Reviewer(), item, story).Item
 }
 
+// adminStory lists the types of the events that concern no item.
+func (d *desk) adminStory() string {
+	var story []string
+	d.check(d.Queue.Store().Read(d.t.Context(), func(r store.Reader) error {
+		events, err := r.Events(approval.AdminTopic, 0, 100)
+		for _, event := range events {
+			story = append(story, string(event.Type))
+		}
+		return err
+	}))
+	return strings.Join(story, " ")
+}
+
 // guest does what a browser without JavaScript does.
 type guest struct {
 	*desk
 	cookies map[string]string
 	header  http.Header
+	// ctx, if it is set, ends the requests in place of the test's.
+	ctx context.Context
 }
 
 // shown is the page at the end of a request's redirects.
@@ -133,7 +150,7 @@ type shown struct {
 func (g *guest) get(address string) shown { return g.send(http.MethodGet, address, nil) }
 
 func (g *guest) send(method, address string, form url.Values) shown {
-	request := httptest.NewRequestWithContext(g.t.Context(), method, deskURL+address, strings.NewReader(form.Encode()))
+	request := httptest.NewRequestWithContext(cmp.Or(g.ctx, g.t.Context()), method, deskURL+address, strings.NewReader(form.Encode()))
 	maps.Copy(request.Header, g.header)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for name, value := range g.cookies {
@@ -152,8 +169,8 @@ func (g *guest) send(method, address string, form url.Values) shown {
 
 var (
 	formPattern     = regexp.MustCompile(`(?s)<form .*?</form>`)
-	inputPattern    = regexp.MustCompile(`<input [^>]*?name="(\w+)"(?: value="([^"]*)")?`)
-	textareaPattern = regexp.MustCompile(`(?s)<textarea [^>]*name="(\w+)"[^>]*>\n(.*?)</textarea>`)
+	inputPattern    = regexp.MustCompile(`<input [^>]*?name="(\w+)"(?: class="[^"]*")?(?: aria-\w+="[^"]*")*(?: value="([^"]*)")?`)
+	textareaPattern = regexp.MustCompile(`(?s)<textarea(?: [^>]*)? name="(\w+)"[^>]*>\n(.*?)</textarea>`)
 	tagPattern      = regexp.MustCompile(`(?s)<details class="raw">.*?</details>|<[^>]*>`)
 	newlinePattern  = regexp.MustCompile(`\r\n|\r|\n`)
 )
@@ -167,7 +184,9 @@ func (p shown) form(action string, typed ...string) url.Values {
 		}
 		fields := url.Values{}
 		for _, field := range append(inputPattern.FindAllStringSubmatch(form, -1), textareaPattern.FindAllStringSubmatch(form, -1)...) {
-			fields.Add(field[1], newlinePattern.ReplaceAllString(html.UnescapeString(field[2]), "\r\n"))
+			if !unticked(form, field[0]) {
+				fields.Add(field[1], newlinePattern.ReplaceAllString(html.UnescapeString(field[2]), "\r\n"))
+			}
 		}
 		for i := 0; i < len(typed); i += 2 {
 			fields.Set(typed[i], typed[i+1])
@@ -176,6 +195,13 @@ func (p shown) form(action string, typed ...string) url.Values {
 	}
 	p.t.Fatalf("%s has no form for %s:\n%s", p.address, action, p.text())
 	return nil
+}
+
+// unticked reports whether the input that starts so is a box without a tick.
+func unticked(form, start string) bool {
+	_, rest, _ := strings.Cut(form, start)
+	rest, _, _ = strings.Cut(rest, ">")
+	return strings.Contains(start, `type="checkbox"`) && !strings.Contains(rest, " checked")
 }
 
 func (p shown) submit(action string, typed ...string) shown {

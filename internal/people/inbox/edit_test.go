@@ -16,12 +16,15 @@ func TestAnEditChangesOnlyWhatWasTouched(t *testing.T) {
 		content, want payload.Object
 		typed         []string
 	}{
-		"a text":             {`{"to":"a",` + untouched + `}`, `{"to":"b",` + untouched + `}`, []string{"field0", "b"}},
-		"a nested number":    {`{"x":[{"n":1.50,"m":2.50},"\u00e9"]}`, `{"x":[{"n":1200.00,"m":2.50},"\u00e9"]}`, []string{"field0", " １２００．００ "}},
-		"digits in a text":   {`{"zip":"01234"}`, `{"zip":"04321"}`, []string{"field0", "04321"}},
-		"lines":              {`{"t":"a\nb"}`, `{"t":"a\nc"}`, []string{"field0", "a\r\nc"}},
-		"lines that had CRs": {`{"t":"a\r\nb"}`, `{"t":"a\r\nc"}`, []string{"field0", "a\r\nc"}},
-		"a flag and a null":  {`{"f":true,"n":null}`, `{"f":false,"n":"x"}`, []string{"field0", "false", "field1", "x"}},
+		"a text":              {`{"to":"a",` + untouched + `}`, `{"to":"b",` + untouched + `}`, []string{"field0", "b"}},
+		"a nested number":     {`{"x":[{"n":1.50,"m":2.50},"\u00e9"]}`, `{"x":[{"n":1200.00,"m":2.50},"\u00e9"]}`, []string{"field0", " １２００．００ "}},
+		"digits in a text":    {`{"zip":"01234"}`, `{"zip":"04321"}`, []string{"field0", "04321"}},
+		"lines":               {`{"t":"a\nb"}`, `{"t":"a\nc"}`, []string{"field0", "a\r\nc"}},
+		"lines that had CRs":  {`{"t":"a\r\nb"}`, `{"t":"a\r\nc"}`, []string{"field0", "a\r\nc"}},
+		"a number for a null": {`{"fee":null,"zip":null}`, `{"fee":120.50,"zip":"12345"}`, []string{"field0", "120.50", "field1", `"12345"`}},
+		"an amount in a text": {`{"amount":"10.00"}`, `{"amount":"12.50"}`, []string{"field0", " １２.５０"}},
+		"removals":            {`{"to":["a","b"],"bcc":["x"],"n":1}`, `{"to":["b"],"n":1}`, []string{"drop_field0", "on", "drop_field2", "on"}},
+		"a flag and a null":   {`{"f":true,"n":null}`, `{"f":false,"n":"x"}`, []string{"field0", "false", "field1", "x"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -38,6 +41,26 @@ func TestAnEditChangesOnlyWhatWasTouched(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnEditOfTheWrongTypeIsRefusedAndKept(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	item := d.ask(payload.Object(`{"amount":"10.00","count":3,"fee":null,"price":"1,200 won","subject":"` + strings.Repeat("Long ", 20) + `"}`))
+	path := itemPath(item.ID)
+	editor := d.reviewer("ana").get(path + "/edit")
+	for _, c := range [][3]string{
+		{"field0", "abc", "Enter a number"}, {"field1", "1e999", "Enter a number"}, {"field2", "1,200", "Enter a number"},
+		{"field3", "free", "Enter a number"}, {"field4", "One\r\nTwo", "holds one line"},
+	} {
+		page := editor.submit(path+"/edit", c[0], c[1]).expect(http.StatusBadRequest, c[2])
+		if kept := page.get(page.address).expect(http.StatusOK, c[2]).form(path + "/edit").Get(c[0]); kept != c[1] {
+			t.Errorf("after a reload %s holds %q", c[0], kept)
+		}
+	}
+	editor.submit(path+"/edit", "field1", "4", "as", "json").expect(http.StatusOK, `"count": 4`).
+		submit(path+"/edit", "as", "fields").submit(path+"/edit").expect(http.StatusOK, "Before3 After4")
+	d.holds(item, "queued")
 }
 
 func TestAnEditSurvivesMistakesAndSecondThoughts(t *testing.T) {
@@ -60,7 +83,7 @@ func TestAnEditAsJSON(t *testing.T) {
 	item := d.ask(`{"id":9007199254740993,"to":["a"]}`)
 	path := itemPath(item.ID)
 	editor := d.reviewer("ana").get(path + "/edit?as=json")
-	for typed, want := range map[string]string{`{"to":[]}`: "cannot remove a field (id)", `{"id":1,"id":2}`: "duplicate key", `{"to": oops`: "oops"} {
+	for typed, want := range map[string]string{`{"id":1e999}`: "in id is too large", "{\"id\":1,\n\"id\":2}": "line 2", `{"to": oops`: "oops", "[]": "line 1"} {
 		editor.submit(path+"/edit", "json", typed).expect(http.StatusBadRequest, want)
 	}
 	editor.submit(path+"/edit", "json", "\ufeff{\"id\": 9007199254740993,\r\n\"to\": [\"a\", \"b\"]}").expect(http.StatusOK, "To › 2 Afterb").submit(path + "/modify")

@@ -32,7 +32,7 @@ func TestThirtyCallsAreOneGroupAndOneNarrowGrant(t *testing.T) {
 	links := regexp.MustCompile(`class="callout pending" href="([^"]+)"`).FindAllStringSubmatch(list.source, -1)
 	want.Equal("1", len(links))
 	review := g.get(html.UnescapeString(links[0][1])).expect(http.StatusOK, "Approve these 30 items?").lacks(string(other.ID))
-	want.Equal("true false", strings.Contains(review.source, `value="order" checked`), strings.Contains(review.source, `value="amount" checked`))
+	want.Equal("true false", strings.Contains(review.source, `value="order" data-draft-name="any" checked`), strings.Contains(review.source, `value="amount" data-draft-name="any" checked`))
 
 	review.submit("/review", "grant", "1", "for", "3600", "uses", "0", "any", "order").expect(http.StatusBadRequest)
 	d.holds(calls[29], "queued")
@@ -65,7 +65,7 @@ func TestOnlyAnAdministratorPauses(t *testing.T) {
 	ana.get("/").lacks("Paused")
 	paused := admin.get("/grants").submit("/pause")
 	ana.get("/").expect(http.StatusOK, "Paused")
-	paused.submit("/pause").lacks("Paused")
+	paused.submit("/pause", "paused", "false").lacks("Paused")
 }
 
 func TestFlagsAreShownInEachLanguage(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 // New returns the inbox of a queue, which answers every path that it is given. mail may be nil.
 func New(q *queue.Queue, options web.Options, mail account.Mailer) http.Handler {
-	site := web.NewSite(options, q.Users(), q.Store().Now)
+	site := web.NewSite(options, q.Users(), q.Store(), func(caller approval.Caller) web.Watcher { return q.As(caller) })
 	review.Mount(site, func(caller approval.Caller) review.Queue { return q.As(caller) })
 	account.Mount(site, mail)
 	return site

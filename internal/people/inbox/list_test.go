@@ -25,7 +25,7 @@ func TestTheListRanksCountsAndGrows(t *testing.T) {
 		Content: `{"payee":"Acme","amount":10.10,"currency":"EUR"}`,
 	})
 	g := d.reviewer("ana")
-	page := g.get("/").expect(http.StatusOK, "All topics 52 client/42 51client/7 1", "10.10 EUR, payee: Acme client/7 Due 3 hours ago", "Show more").lacks("Item 1.")
+	page := g.get("/").expect(http.StatusOK, "All topics 52 client/42 51client/7 1", "10.10 EUR, Payee: Acme client/7 Due 3 hours ago", "Show more").lacks("Item 1.")
 	if text := page.text(); strings.Index(text, "Urgent") > strings.Index(text, "Item 50.") || strings.Index(text, "Item 50.") > strings.Index(text, "Item 2.") {
 		t.Errorf("the order is wrong: %s", text)
 	}
@@ -58,7 +58,7 @@ func TestHistoryFilters(t *testing.T) {
 		}
 	}
 	g.get("/history").expect(http.StatusOK, "23:30 KST")
-	g.get("/history?since=03/04/2027").expect(http.StatusBadRequest, "ambiguous", "Search titles")
+	g.get("/history?since=03/04/2027").expect(http.StatusBadRequest, "Write the year first", "Search titles")
 }
 
 func TestAPageWaitsOnlyForItsOwnTopics(t *testing.T) {

@@ -1,10 +1,13 @@
 package inbox
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -209,22 +212,46 @@ func TestALinkByEmail(t *testing.T) {
 	if !strings.HasPrefix(mail, "ana@example.com ") || d.stranger().get(link).submit("/login").address != itemPath(item.ID) {
 		t.Errorf("the mail was %q", mail)
 	}
-	if page.submit("/login/email", "email", "nobody@example.com").source != known.source {
+	if page.submit("/login/email", "email", "nobody@example.com").text() != known.text() {
 		t.Error("the answer tells a known address from an unknown one")
 	}
 
+	// Unused invitations are no mail, and hold none up.
+	for range auth.MostMailedLinks {
+		d.link("ana")
+	}
 	issued := 0
-	for _, email := range []string{"bot@example.com", "nobody@example.com", "", "ana@example.com", "ana@example.com", "ana@example.com", "ana@example.com"} {
+	for _, email := range []string{"bot@example.com", "nobody@example.com", "", "ana@example.com", "ana@example.com", "ana@example.com", "ana@example.com", "ana@example.com", "ana@example.com"} {
 		links, err := d.Queue.Users().IssueLinksTo(t.Context(), email)
 		d.check(err)
 		issued += len(links)
 	}
-	if issued != 3 {
-		t.Errorf("%d links were issued, want 3", issued)
+	if issued != auth.MostMailedLinks {
+		t.Errorf("%d links were issued", issued)
 	}
 	for try := 0; page.status != http.StatusTooManyRequests; try++ {
 		if page = page.submit("/login/email", "email", "nobody@example.com"); try > 50 {
 			t.Fatal("requests for links have no limit")
 		}
+	}
+}
+
+// brokenMailer fails to send each mail, and passes on its body.
+type brokenMailer struct{ mailbox }
+
+func (m brokenMailer) Send(ctx context.Context, to, subject, body string) error {
+	return cmp.Or(m.mailbox.Send(ctx, to, subject, body), errors.New("the mail server is down"))
+}
+
+func TestALinkThatCouldNotBeMailedIsDropped(t *testing.T) {
+	t.Parallel()
+	d, mail := newDesk(t, ""), brokenMailer{make(mailbox, 1)}
+	d.addUser("ana", approval.RoleReviewer, "*")
+	d.inbox = New(d.Queue, web.Options{}, mail)
+	for range auth.MostMailedLinks + 1 {
+		d.stranger().get("/login").submit("/login/email", "email", "ana@example.com")
+		testenv.Eventually(t, "an attempt to mail", func() bool { return len(mail.mailbox) == 1 })
+		link := regexp.MustCompile(`/login\S+`).FindString(<-mail.mailbox)
+		testenv.Eventually(t, "the link to end", func() bool { return d.stranger().get(link).status == http.StatusUnauthorized })
 	}
 }

@@ -102,6 +102,35 @@ func (l Language) Who(actor approval.Actor) string {
 	return l.Text("actor."+kind, payload.Visible(name))
 }
 
+// Refusal words a refusal for a person, with its times in a zone. One that has
+// no reason gets the general sentence for its code.
+func (l Language) Refusal(refusal *approval.Refusal, zone *time.Location) string {
+	if refusal.Reason == "" {
+		return l.Text("refusal." + string(refusal.Code))
+	}
+	values := make([]any, len(refusal.Values))
+	for i, value := range refusal.Values {
+		switch value := value.(type) {
+		case time.Time:
+			values[i] = l.Date(value.In(zone))
+		case approval.Proof:
+			values[i] = l.Named("proof", value)
+		case approval.Role:
+			values[i] = l.Named("role", value)
+		default:
+			text, _ := payload.Shorten(fmt.Sprint(value), longestValue)
+			values[i] = payload.Visible(payload.Mask(text))
+		}
+	}
+	return l.Text("reason."+string(refusal.Reason), values...)
+}
+
+// longestValue bounds what a refusal quotes, in characters.
+const longestValue = 200
+
+// Date gives a time in full, in its own zone.
+func (l Language) Date(at time.Time) string { return at.Format(l.Text("time.layout")) }
+
 // Relative words a time such as "in 3 days" or "5 minutes ago".
 func (l Language) Relative(at, now time.Time) string {
 	const day = 24 * time.Hour

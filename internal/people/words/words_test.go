@@ -67,3 +67,23 @@ func TestEveryStringThatIsUsedExistsOnce(t *testing.T) {
 		t.Errorf("only %d uses were found", len(used))
 	}
 }
+
+func TestEveryReasonAndBuiltInRuleHasWords(t *testing.T) {
+	t.Parallel()
+	reasons := matches(t, os.DirFS("../../approval"), `\bReason = "(\w+)"`, "reason.go")
+	families := matches(t, os.DirFS("../../effects"), `(?m)(?:^\[|Family: ")([a-z ]+)`, ".rules", "inspect.go", "hazards.go")
+	if len(reasons) < 20 || len(families) < 5 {
+		t.Fatalf("found only %v and %v", reasons, families)
+	}
+	for _, reason := range reasons {
+		if !Has("reason." + reason) {
+			t.Errorf("reasons.yaml lacks %s", reason)
+		}
+	}
+	for _, family := range families {
+		// No call is held for reading.
+		if key := "rule." + strings.ReplaceAll(family, " ", "_"); !Has(key) && family != "reads" {
+			t.Errorf("no file in text/ defines %s", key)
+		}
+	}
+}

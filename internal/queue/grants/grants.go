@@ -4,6 +4,7 @@ package grants
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/effects"
@@ -26,7 +27,8 @@ func Check(reach approval.Reach, given *approval.Item) error {
 		}
 	}
 	if len(reach.Prefix) > 0 && !slices.ContainsFunc(commandsOf(given), func(c shell.Command) bool { return startsWith(&c, reach.Prefix) }) {
-		return approval.Refuse(approval.InvalidArgument, "no command of %s starts with %.200q; choose the first words of one of its commands", given.ID, reach.Prefix)
+		return approval.Because(approval.GrantPrefix, strings.Join(reach.Prefix, " ")).Refuse(approval.InvalidArgument,
+			"no command of %s starts with %.200q; choose the first words of one of its commands", given.ID, reach.Prefix)
 	}
 	return nil
 }

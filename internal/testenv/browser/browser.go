@@ -1,111 +1,90 @@
-// Package browser drives a real Chromium for tests. A test process shares one
-// browser, and each [Tab] has cookies of its own.
+// Package browser drives real browsers for tests. A test process shares one
+// Chromium, and each [Tab] has cookies of its own.
 package browser
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-
+	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// shared is the browser, which runs from the first tab until the tests end.
-var shared struct {
-	once sync.Once
-	ctx  context.Context
-	err  error
-}
-
-func acquire(t testing.TB) context.Context {
-	t.Helper()
-	// The same engine without a desktop browser's windows takes a third of the time.
-	path, err := exec.LookPath("chromium-headless-shell")
-	if err != nil {
-		path = testenv.Program(t, "chromium")
-	}
-	shared.once.Do(func() {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-		// With enable-bfcache, Back restores a page from memory, as on a desktop.
-		for _, flag := range []string{"disable-gpu", "disable-quic", "disable-component-update", "enable-bfcache"} {
-			options = append(options, chromedp.Flag(flag, true))
-		}
-		allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-		ctx, stop := chromedp.NewContext(allocator)
-		testenv.AtExit(func() { stop(); stopAllocator() })
-		shared.ctx, shared.err = ctx, chromedp.Do(ctx)
-	})
-	if shared.err != nil {
-		t.Fatalf("start Chromium: %v", shared.err)
-	}
-	return shared.ctx
-}
-
 // Tab is a window of desktop size. A step that fails ends the test.
 type Tab struct {
-	// Context is for chromedp's own functions.
+	// Context is for chromedp's own functions. It is nil in Firefox.
 	Context context.Context
 	t       testing.TB
+	driver  driver
+	clicks  int
 }
 
-// New opens a tab, or skips the test if Chromium is missing.
-func New(t testing.TB) *Tab {
-	t.Helper()
-	ctx, stop := chromedp.NewContext(acquire(t), chromedp.WithNewBrowserContext())
-	t.Cleanup(stop)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("open a tab: %v", err)
-	}
-	tab := &Tab{Context: ctx, t: t}
-	tab.Resize(1360, 860)
-	return tab
+// driver is what differs between browsers.
+type driver interface {
+	visit(url string) error
+	// eval returns the JSON of an expression's value, or of the promise that it makes.
+	eval(expression string) ([]byte, error)
+	// click clicks once or, if again is not zero, a second time that much later.
+	click(x, y int, again time.Duration) error
+	press(keys string) error
+	resize(width, height int64) error
 }
 
-// Run runs one action and returns its value.
-func Run[T any](tab *Tab, action chromedp.Action[T]) T {
+func (tab *Tab) check(err error) {
 	tab.t.Helper()
-	ctx, stop := context.WithTimeout(tab.Context, testenv.Patience)
-	defer stop()
-	value, err := chromedp.Run(ctx, action)
 	if err != nil {
 		tab.t.Fatal(err)
 	}
-	return value
 }
 
 // Eval returns the value of a JavaScript expression, or of the promise that it makes.
-func Eval[T any](tab *Tab, expression string) T {
+func Eval[T any](tab *Tab, expression string) (value T) {
 	tab.t.Helper()
-	return Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	data, err := tab.driver.eval(expression)
+	tab.check(err)
+	if len(data) > 0 {
+		tab.check(approval.Read(data, &value))
+	}
+	return value
 }
 
 // Resize sets the size of the page in CSS pixels.
 func (tab *Tab) Resize(width, height int64) {
 	tab.t.Helper()
-	Run(tab, chromedp.EmulateViewport(width, height))
-}
-
-// DisableScripts stops the pages' own scripts. The methods of the tab still work.
-func (tab *Tab) DisableScripts() {
-	tab.t.Helper()
-	if _, err := chromedp.Call(tab.Context, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
-		tab.t.Fatal(err)
-	}
+	tab.check(tab.driver.resize(width, height))
 }
 
 // Visit loads a page.
 func (tab *Tab) Visit(url string) {
 	tab.t.Helper()
-	Run(tab, chromedp.Navigate(url))
+	tab.check(tab.driver.visit(url))
+}
+
+// Loads does something that leads to another page, and waits for that page.
+func (tab *Tab) Loads(leave func()) {
+	tab.t.Helper()
+	mark := rand.Text()
+	Eval[string](tab, fmt.Sprintf("document.documentElement.dataset.left = %q", mark))
+	leave()
+	tab.Until(fmt.Sprintf("document.documentElement.dataset.left !== %q", mark))
+}
+
+// Reload loads the page again. If that sends a form again, it does so without asking.
+func (tab *Tab) Reload() {
+	tab.t.Helper()
+	tab.Loads(func() { Eval[any](tab, "void location.reload()") })
+}
+
+// Back goes one page back.
+func (tab *Tab) Back() {
+	tab.t.Helper()
+	tab.Loads(func() { Eval[any](tab, "void history.back()") })
 }
 
 // SignIn spends a sign-in link.
@@ -119,14 +98,11 @@ func (tab *Tab) SignIn(link string) {
 // Until waits, across page loads, for a JavaScript expression to be true.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
-	ctx, stop := context.WithTimeout(tab.Context, testenv.Patience)
-	defer stop()
-	for ctx.Err() == nil {
+	for end := time.Now().Add(testenv.Patience); time.Now().Before(end); time.Sleep(25 * time.Millisecond) {
 		// An error means that one page is giving way to the next.
-		if met, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && !!(`+expression+`)`)); met {
+		if met, _ := tab.driver.eval(`document.readyState === "complete" && !!(` + expression + `)`); string(met) == "true" {
 			return
 		}
-		time.Sleep(25 * time.Millisecond)
 	}
 	tab.t.Fatalf("never true: %s\nThe page reads:\n%s", expression, Eval[string](tab, "document.body.innerText"))
 }
@@ -141,36 +117,44 @@ func (tab *Tab) Await(selector string, texts ...string) {
 	tab.Until(fmt.Sprintf("[...document.querySelectorAll(%q)].some(element => %s)", selector, condition))
 }
 
-// Click clicks the first element that matches, with the mouse.
+// Click clicks the first element that matches, with the mouse, once nothing covers it.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	tab.Await(selector)
-	at := Eval[[]float64](tab, fmt.Sprintf(`(element => {
+	tab.DoubleClick(selector, 0)
+}
+
+// DoubleClick is [Tab.Click] with a second click in the same place after a gap, unless that is zero.
+func (tab *Tab) DoubleClick(selector string, gap time.Duration) {
+	tab.t.Helper()
+	// A hand moves between two clicks that are meant apart, and the pages rely on that.
+	tab.clicks++
+	point := fmt.Sprintf(`(element => {
+		if (!element?.checkVisibility()) return null;
 		element.scrollIntoView({block: "center"});
-		const box = element.getBoundingClientRect();
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(document.querySelector(%q))`, selector))
-	Run(tab, chromedp.MouseClickXY(at[0], at[1]))
+		const [box] = element.getClientRects();
+		const at = [Math.round(box.x + box.width / 2 + %d), Math.round(box.y + box.height / 2)];
+		return element.contains(document.elementFromPoint(...at)) ? at : null;
+	})(document.querySelector(%q))`, tab.clicks%2*6-3, selector)
+	var at []int
+	for at == nil {
+		tab.Until(point)
+		at = Eval[[]int](tab, point)
+	}
+	tab.check(tab.driver.click(at[0], at[1], gap))
 }
 
 // Press sends keys to whatever has the focus.
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
-	Run(tab, chromedp.KeyEvent(keys))
+	tab.check(tab.driver.press(keys))
 }
 
 // Fill types text over what a field holds.
 func (tab *Tab) Fill(selector, text string) {
 	tab.t.Helper()
 	tab.Await(selector)
-	Eval[chromedp.Void](tab, fmt.Sprintf("(field => { field.focus(); field.select(); })(document.querySelector(%q))", selector))
+	Eval[any](tab, fmt.Sprintf("(field => { field.focus(); field.select(); })(document.querySelector(%q))", selector))
 	tab.Press(text)
-}
-
-// Screenshot returns what is in sight as a PNG.
-func (tab *Tab) Screenshot() []byte {
-	tab.t.Helper()
-	return Run(tab, chromedp.CaptureScreenshot())
 }
 
 // CheckAccessibility fails the test if axe-core finds a serious or critical
@@ -182,7 +166,7 @@ func (tab *Tab) CheckAccessibility() {
 		tab.t.Fatal(err)
 	}
 	if !Eval[bool](tab, `"axe" in window`) {
-		Eval[chromedp.Void](tab, string(axe))
+		Eval[any](tab, string(axe)+"; null")
 	}
 	found := Eval[[]string](tab, `axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) => violations
 		.filter(({impact}) => impact === "serious" || impact === "critical")

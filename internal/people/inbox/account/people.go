@@ -1,20 +1,60 @@
 package account
 
 import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
 )
 
-const peoplePath = "/people"
+const (
+	peoplePath = "/people"
+	editPath   = "/people/edit"
+	// personDraft names the script's draft of a person's form.
+	personDraft = "person"
+)
+
+func mountPeople(s web.Section[*visit]) {
+	s.Page("GET "+peoplePath, showPeople)
+	s.Page("GET "+editPath, showPerson)
+	linkPerson := issueLink(func(v *visit) string { return v.Field("name") }, peoplePath)
+	change{Key: "person_add", back: peoplePath, subject: newPerson, make: confirmed(addPerson)}.mount(s, "/people")
+	change{Key: "person_update", back: editPath, subject: changedPerson, make: confirmed(updatePerson)}.mount(s, "/people/update")
+	change{Key: "link", back: peoplePath, subject: chosenPerson, make: linkPerson}.mount(s, "/people/link")
+	change{Key: "person_reset", Destroys: true, back: peoplePath, subject: chosenPerson, make: resetPerson}.mount(s, "/people/reset")
+	change{Key: "person_remove", Destroys: true, back: peoplePath, subject: chosenPerson, make: confirmed(removePerson)}.mount(s, "/people/remove")
+}
+
+func (v *visit) accounts() auth.Accounts { return v.Site.Users.As(v.Caller()) }
+
+// personForm is what the template "person" shows.
+type personForm struct {
+	Name, Email, Role, Topics string
+}
+
+// Roles are those of people. Agents are managed at a terminal.
+func (personForm) Roles() []approval.Role {
+	return []approval.Role{approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin}
+}
+
+// typedPerson returns the form as it was sent, if this page is to show it again, and otherwise fallback.
+func (v *visit) typedPerson(fallback personForm) personForm {
+	if !v.Kept().Has("topics") {
+		return fallback
+	}
+	return personForm{Name: v.Typed("name"), Email: v.Typed("email"), Role: v.Typed("role"), Topics: v.Typed("topics")}
+}
 
 type peoplePage struct {
 	*visit
 	People []person
-	Roles  []approval.Role
+	Form   personForm
 }
 
 type person struct {
@@ -22,17 +62,12 @@ type person struct {
 	auth.Factors
 }
 
-// Typed returns what the visitor entered in a form that was refused.
-func (p peoplePage) Typed(name string) string { return p.Request.PostForm.Get(name) }
-
-func (v *visit) accounts() auth.Accounts { return v.Site.Users.As(v.Caller()) }
-
 func showPeople(v *visit) error {
 	list, err := v.accounts().Users(v.Ctx)
 	if err != nil {
 		return err
 	}
-	page := peoplePage{visit: v, Roles: []approval.Role{approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin}}
+	page := peoplePage{visit: v, Form: v.typedPerson(personForm{})}
 	for _, user := range list.Users {
 		if user.Role == approval.RoleAgent {
 			continue
@@ -46,80 +81,111 @@ func showPeople(v *visit) error {
 	return v.Render("people", page)
 }
 
-// confirmThen is [visit.guard] for a change whose own method takes no confirmation,
-// because an admin's token may make it without one.
-func (v *visit) confirmThen(g guarded, change func() error) error {
-	return v.guard(g, func(c auth.Confirmation) error {
-		if err := v.Site.Users.Confirm(v.Ctx, v.Caller(), c); err != nil {
-			return err
-		}
-		return change()
-	})
+func (v *visit) findUser(name string) (auth.User, error) {
+	list, err := v.accounts().Users(v.Ctx)
+	if err != nil {
+		return auth.User{}, err
+	}
+	name, _ = auth.ParseName(name) // nobody has a name that does not parse
+	at := slices.IndexFunc(list.Users, func(user auth.User) bool { return user.Name == name })
+	if at < 0 {
+		return auth.User{}, web.Refuse(approval.NotFound, "reason.no_such_user")
+	}
+	return list.Users[at], nil
 }
 
-type linkPage struct {
-	*visit
-	Link auth.Link
-	Back string
-}
-
-// showLink answers the POST itself, so that the secret is in no address or cookie.
-func (v *visit) showLink(link auth.Link, err error, back string) error {
+func showPerson(v *visit) error {
+	user, err := v.findUser(cmp.Or(v.Typed("name"), v.Field("name")))
 	if err != nil {
 		return err
 	}
-	return v.Render("link", linkPage{visit: v, Link: link, Back: back})
+	stored := personForm{Name: user.Name, Email: user.Email, Role: string(user.Role), Topics: writeTopics(user.Topics)}
+	return v.Render("person", peoplePage{visit: v, Form: v.typedPerson(stored)})
 }
 
-func (v *visit) issueLink(name, back string) error {
-	return v.confirmThen(guarded{Key: "link", Subject: payload.Visible(name), Back: back, carried: []string{"name"}}, func() error {
-		link, err := v.accounts().IssueLink(v.Ctx, auth.LinkRequest{Name: name})
-		return v.showLink(link, err, back)
-	})
-}
+// topicPattern matches one topic as people type several: in quotes, or up to a
+// comma, a line end or a space that follows a star.
+var topicPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`["“]([^"”\n]*)["”]|['‘]([^'’\n]*)['’]|([^\s,;、，](?:[^,;、，\n]*?\* |[^,;、，\n]*))`)
+})
 
-func addPerson(v *visit) error {
-	user := auth.NewUser{Role: approval.Role(v.Field("role")), Email: v.Field("email")}
-	user.Name = v.Field("name")
-	for line := range strings.Lines(v.Field("topics")) {
-		if glob := strings.TrimSpace(line); glob != "" {
-			user.Topics = append(user.Topics, glob)
+func readTopics(typed string) (topics []string) {
+	for _, match := range topicPattern().FindAllStringSubmatch(typed, -1) {
+		if topic := strings.Join(match[1:3], "") + strings.TrimSpace(match[3]); topic != "" {
+			topics = append(topics, topic)
 		}
 	}
-	// The form is checked first, so that a typing mistake does not use up a code.
+	return topics
+}
+
+// TypedTopics shows, before a change is confirmed, how the topics were understood.
+func (v *visit) TypedTopics() []string { return readTopics(v.Typed("topics")) }
+
+// writeTopics returns text that [readTopics] reads as these topics.
+func writeTopics(topics []string) string {
+	lines := slices.Clone(topics)
+	for i, topic := range lines {
+		if !slices.Equal(readTopics(topic), []string{topic}) {
+			lines[i] = `"` + topic + `"`
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func readPerson(fields url.Values) (auth.NewUser, error) {
+	user := auth.NewUser{Role: approval.Role(fields.Get("role")), Topics: readTopics(fields.Get("topics")), Email: fields.Get("email")}
+	user.Name = fields.Get("name")
 	err := user.Check()
-	if err == nil {
-		g := guarded{Key: "person_add", Subject: user.Name, Back: peoplePath, carried: []string{"name", "role", "topics", "email"}}
-		err = v.confirmThen(g, func() error {
-			link, err := v.accounts().Invite(v.Ctx, user)
-			if approval.CodeOf(err) == approval.Conflict {
-				return web.Refuse(approval.Conflict, "people.taken", user.Name)
-			}
-			return v.showLink(link, err, peoplePath)
-		})
+	return user, err
+}
+
+func newPerson(v *visit, fields url.Values) (string, error) {
+	user, err := readPerson(fields)
+	if _, unknown := v.findUser(user.Name); err == nil && unknown == nil {
+		err = web.Refuse(approval.Conflict, "reason.name_taken", user.Name)
 	}
-	if err == nil {
-		return nil
+	return user.Name, err
+}
+
+func changedPerson(v *visit, fields url.Values) (string, error) {
+	if _, err := readPerson(fields); err != nil {
+		return "", err
 	}
-	v.Notice = v.Explain(err)
-	return showPeople(v)
+	return chosenPerson(v, fields)
 }
 
-// undoing describes a change that resets or removes the person in the field "name".
-func (v *visit) undoing(key string) guarded {
-	return guarded{Key: key, Subject: payload.Visible(v.Field("name")), Destroys: true, Back: peoplePath, carried: []string{"name"}}
+func chosenPerson(v *visit, fields url.Values) (string, error) {
+	user, err := v.findUser(fields.Get("name"))
+	return user.Name, err
 }
 
-func resetPerson(v *visit) error {
-	return v.guard(v.undoing("person_reset"), func(c auth.Confirmation) error {
-		link, err := v.Site.Users.ResetFactors(v.Ctx, v.Caller(), v.Field("name"), c)
-		return v.showLink(link, err, peoplePath)
-	})
+func addPerson(v *visit) (web.Result, error) {
+	user, _ := readPerson(v.Request.PostForm) // Invite checks it again
+	link, err := v.accounts().Invite(v.Ctx, user)
+	result := v.toLink(link, peoplePath)
+	result.Finished = []string{personDraft}
+	return result, err
 }
 
-func removePerson(v *visit) error {
-	return v.confirmThen(v.undoing("person_remove"), func() error {
-		removed, err := v.accounts().RemoveUser(v.Ctx, auth.UserRef{Name: v.Field("name")})
-		return v.finish(err, peoplePath, v.Say("person_remove.done", removed.Name))
-	})
+func updatePerson(v *visit) (web.Result, error) {
+	user, _ := readPerson(v.Request.PostForm) // UpdateUser checks it again
+	update := auth.UserUpdate{UserRef: user.UserRef, Role: user.Role, Topics: user.Topics, Email: &user.Email}
+	updated, err := v.accounts().UpdateUser(v.Ctx, update)
+	result := web.Result{To: peoplePath, Notice: v.Say("person_update.done", updated.Name), Finished: []string{personDraft}}
+	if updated.Name == v.Name() && !updated.Role.Has(approval.MayManage) {
+		result.To = accountPath
+	}
+	return result, err
+}
+
+func resetPerson(v *visit, c auth.Confirmation) (web.Result, error) {
+	link, err := v.Site.Users.ResetFactors(v.Ctx, v.Caller(), v.Field("name"), c)
+	result := v.toLink(link, peoplePath)
+	result.Notice = v.Say("person_reset.done", link.Name)
+	return result, err
+}
+
+func removePerson(v *visit) (web.Result, error) {
+	removed, err := v.accounts().RemoveUser(v.Ctx, auth.UserRef{Name: v.Field("name")})
+	return web.Result{To: peoplePath, Notice: v.Say("person_remove.done", removed.Name)}, err
 }

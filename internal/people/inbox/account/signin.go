@@ -3,8 +3,10 @@ package account
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
-	"net/http"
+	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -21,93 +23,75 @@ const (
 	mailTimeout           = time.Minute
 )
 
+var errSpentLink = web.Refuse(approval.Unauthenticated, "signin.spent")
+
 type signInPage struct {
 	*visit
 	// Token and Owner are set for a link that can still be spent.
 	Token, Owner string
-	// Next is where to go once signed in.
-	Next string
-}
-
-func (v *visit) signInPage() signInPage {
-	return signInPage{visit: v, Next: v.Destination("next", "/")}
-}
-
-func (v *visit) askToSignIn() error {
-	switch {
-	case v.Request.Method == http.MethodPost || v.Scripted():
-		return v.refuseSignIn(web.Refuse(approval.Unauthenticated, "signin.ended"))
-	case v.Here() == "/":
-		return v.Redirect("/login", nil)
-	}
-	return v.Redirect(web.Address("/login", "next", v.Here()), nil)
-}
-
-func (v *visit) refuseSignIn(err error) error {
-	if approval.CodeOf(err) == approval.Unauthenticated {
-		err = web.Refuse(approval.Unauthenticated, "signin.spent")
-	}
-	v.Notice = v.Explain(err)
-	return v.Render("signin", v.signInPage())
 }
 
 // showSignIn changes nothing, so a mail scanner may fetch a link.
 func showSignIn(v *visit) error {
-	page := v.signInPage()
+	page := signInPage{visit: v, Token: strings.TrimSpace(v.Field("token"))}
 	var err error
-	if page.Token = strings.TrimSpace(v.Field("token")); page.Token != "" {
+	if page.Token != "" {
 		page.Owner, err = v.Site.Users.LinkOwner(v.Ctx, page.Token)
 	}
 	switch {
 	case page.Owner == "" && v.SignedIn():
-		return v.Redirect(page.Next, nil)
+		return v.Redirect(v.Next())
+	case approval.CodeOf(err) == approval.Unauthenticated:
+		v.Notice = v.Explain(errSpentLink)
 	case err != nil:
-		return v.refuseSignIn(err)
+		return err
+	case v.Field("ended") != "":
+		v.Notice = v.Explain(web.Refuse(approval.Unauthenticated, "signin.ended"))
 	}
 	return v.Render("signin", page)
 }
 
-func signIn(v *visit) error {
+// signInAgain is the sign-in page, still leading where it did.
+func (v *visit) signInAgain() string { return web.Address("/login", "next", v.Destination("next", "")) }
+
+func signIn(v *visit) (web.Result, error) {
 	cookie, err := v.Site.Users.SpendLink(v.Ctx, v.Request.PostForm.Get("token"), v.device())
-	if err != nil {
-		return v.refuseSignIn(err)
+	if approval.CodeOf(err) == approval.Unauthenticated {
+		err = errSpentLink
 	}
-	return v.admit(cookie)
+	return v.admit(cookie, err)
 }
 
-func signInWithPasskey(v *visit) error {
+func signInWithPasskey(v *visit) (web.Result, error) {
 	cookie, err := v.Site.Users.SignInWithPasskey(v.Ctx, cmp.Or(v.PasskeyIn("passkey"), &approval.PasskeyResponse{}), v.device())
 	if approval.CodeOf(err) == approval.ProofRequired {
 		err = web.Refuse(approval.Unauthenticated, "signin.passkey_refused")
 	}
-	if err != nil {
-		return v.refuseSignIn(err)
-	}
-	return v.admit(cookie)
+	return v.admit(cookie, err)
 }
 
-// admit gives the browser a new cookie, ends the sign-in that it replaces, and
-// goes on to the field "next".
-func (v *visit) admit(cookie string) error {
-	if v.SignedIn() {
-		if err := v.endSignIn(); err != nil {
-			return err
-		}
+// admit gives the browser a new cookie and ends the sign-in that it replaces, unless signing in failed.
+func (v *visit) admit(cookie string, err error) (web.Result, error) {
+	if err == nil && v.SignedIn() {
+		err = v.endSignIn()
+	}
+	if err != nil {
+		return v.SendBack(v.signInAgain(), err), nil
 	}
 	v.SetSignIn(cookie)
-	return v.Redirect(v.Destination("next", "/"), nil)
+	return web.Result{To: v.Next()}, nil
 }
 
 func (v *visit) endSignIn() error {
 	return v.Site.Users.SignOut(v.Ctx, v.Caller(), v.Name(), v.SignIn.ID)
 }
 
-func signOut(v *visit) error {
+func signOut(v *visit) (web.Result, error) {
 	if err := v.endSignIn(); err != nil {
-		return err
+		return web.Result{}, err
 	}
 	v.SetSignIn("")
-	return v.Redirect("/login", v.Say("signin.signed_out"))
+	return web.Result{To: "/login", Notice: v.Say("signin.signed_out")}, nil
 }
 
 // device names the browser and its system, so that people can tell their sign-ins apart.
@@ -137,26 +121,28 @@ func (v *visit) CanMail() bool { return v.mail != nil && v.mail.Ready() }
 
 // mailLink answers before it looks the address up, so that neither the answer
 // nor its timing says whether the address is known.
-func mailLink(v *visit) error {
+func mailLink(v *visit) (web.Result, error) {
 	email := strings.TrimSpace(norm.NFKC.String(v.Field("email")))
 	switch {
 	case !v.CanMail():
-		return web.ErrNoPage
+		return web.Result{}, web.ErrNoPage
 	case !strings.Contains(email, "@"):
-		return v.refuseSignIn(web.Refuse(approval.InvalidArgument, "signin.not_an_address"))
+		return v.SendBack(v.signInAgain(), web.Refuse(approval.InvalidArgument, "signin.not_an_address")), nil
 	case !v.linkRequests.Allow():
-		return v.refuseSignIn(web.Refuse(approval.RateLimited, "signin.too_many"))
+		return v.SendBack(v.signInAgain(), web.Refuse(approval.RateLimited, "signin.too_many")), nil
 	}
-	go v.sendLinks(email, v.Destination("next", "/"))
-	return v.Redirect("/login", v.Say("signin.mailed"))
+	go v.sendLinks(context.WithoutCancel(v.Ctx), email, v.Next())
+	notice := v.Say("signin.mailed", auth.MostMailedLinks, int(auth.LinkLife.Minutes()))
+	return web.Result{To: v.signInAgain(), Notice: notice, Finished: []string{"link-request"}}, nil
 }
 
-func (v *visit) sendLinks(email, next string) {
-	ctx, stop := context.WithTimeout(context.WithoutCancel(v.Ctx), mailTimeout)
+func (v *visit) sendLinks(ctx context.Context, email, next string) {
+	ctx, stop := context.WithTimeout(ctx, mailTimeout)
 	defer stop()
 	// A stranger chooses next, so no more of it than an item's address gets into the mail.
 	var onward string
-	if id, err := approval.ParseID(strings.TrimPrefix(next, "/items/")); err == nil {
+	page, _ := url.Parse(next) // Next has parsed it
+	if id, err := approval.ParseID(cmp.Or(page.Query().Get("item"), path.Base(strings.TrimSuffix(page.Path, "/edit")))); err == nil {
 		onward = "&next=/items/" + string(id)
 	}
 	links, err := v.Site.Users.IssueLinksTo(ctx, email)
@@ -166,6 +152,8 @@ func (v *visit) sendLinks(email, next string) {
 	for _, link := range links {
 		body := v.Language.Text("signin.mail_body", link.Name, link.URL+onward, int(auth.LinkLife.Minutes()))
 		if err := v.mail.Send(ctx, link.Email, v.Language.Text("signin.mail_subject"), body); err != nil {
+			// A link that never left must not count against the next request, even if the mail timed out.
+			err = errors.Join(err, v.Site.Users.DropLink(context.WithoutCancel(ctx), link))
 			slog.Error("mail a sign-in link", "user", link.Name, "error", err)
 		}
 	}

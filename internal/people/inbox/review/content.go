@@ -184,7 +184,21 @@ func (l layout) leaf(key string, value payload.Value) (form, text string) {
 	case isDiff(text):
 		return "diff", text
 	}
-	return "text", text
+	return "text", withPlainLineEnds(text)
+}
+
+// endsLinesWithCRLF reports whether text has line breaks, each of them CR LF, as mail does.
+func endsLinesWithCRLF(text string) bool {
+	return strings.Contains(text, "\n") && strings.Count(text, "\r\n") == strings.Count(text, "\n")
+}
+
+// withPlainLineEnds spares a reader the mark of a CR on every line. A CR that
+// stands alone, or among plain line ends, is unusual and stays.
+func withPlainLineEnds(text string) string {
+	if endsLinesWithCRLF(text) {
+		return strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	return text
 }
 
 // labels names the members of one object. Keys that would share a label are shown as written.
@@ -206,13 +220,13 @@ var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 
 // label turns a key such as due_date or dueDate into "Due date". Any other is left as it is.
 func (l layout) label(key string) string {
-	if words.Has("key." + key) {
-		return l.Text("key." + key)
-	}
 	if !plainKey().MatchString(key) {
 		return key
 	}
 	parts := payload.Words(key)
+	if known := "key." + strings.Join(parts, "_"); words.Has(known) {
+		return l.Text(known)
+	}
 	for i, word := range parts {
 		if slices.Contains([]string{"api", "bic", "html", "iban", "id", "pdf", "sql", "url", "vat"}, word) {
 			parts[i] = strings.ToUpper(word)

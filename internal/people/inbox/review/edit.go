@@ -2,213 +2,215 @@ package review
 
 import (
 	"cmp"
-	"regexp"
-	"strconv"
+	"net/url"
+	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
 )
 
-// An edit takes two steps. The editor posts to itself, which changes nothing
-// and shows the before-and-after. That page carries the patch, and is the verdict.
+// An edit takes two steps. The editor's form changes nothing, and leads to the
+// before-and-after. That page's form is the verdict. Between them travel the
+// digest of the content that was shown and the edit to it so far.
 
-type editPage struct {
+// draft is an edit under way.
+type draft struct {
 	*itemView
+	// shown is the content from which the visitor started, and Digest its digest.
+	shown  payload.Object
+	Digest string
 	// Inputs is nil when the content is edited as JSON, in Source.
 	Inputs []input
 	Source string
 	// Simple is set when the content has few enough fields for a form.
 	Simple bool
+	// Scope names the draft that the script keeps of these very inputs.
+	Scope string
 }
 
-// input is one leaf in the editor. Its control is text, lines, number, flag or fixed.
-type input struct {
-	Name, Label, Control, Value string
-	// Invisible warns of characters that a form control cannot show.
-	Invisible bool
-	Problem   string
+// readEdit reads what the template "binding" writes.
+func readEdit(fields url.Values) (edit approval.Edit, err error) {
+	edit.Patch, err = payload.Parse(cmp.Or(fields.Get("patch"), string(payload.Empty)))
+	if err != nil || approval.Read([]byte(cmp.Or(fields.Get("remove"), "[]")), &edit.Remove) != nil {
+		return edit, web.ErrUnreadable
+	}
+	return edit, nil
 }
 
-type confirmPage struct {
-	*itemView
-	Edits []change
-	// LacksProof is set when the edit was refused for want of proof.
-	LacksProof bool
-}
+// Removed is the list of keys that the edit removes, in JSON, which no browser alters.
+func (i *itemView) Removed() string { return approval.MustEncode(i.Edit.Remove) }
 
-func showEditor(v *visit) error {
-	view, err := v.open(v.Request.PathValue("id"))
+// openDraft takes up the edit in the fields, or starts one if they hold none.
+func (v *visit) openDraft(fields url.Values) (*draft, error) {
+	view, err := v.open(v.ref().ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !view.Pending() || !v.MayDecide() {
-		return v.Redirect(view.URL(), nil)
+	d := &draft{itemView: view, Digest: cmp.Or(fields.Get("digest"), view.Item.Digest)}
+	var found bool
+	if d.shown, found = view.contentWith(d.Digest); !found {
+		return nil, errChanged
 	}
-	return v.Render("edit", view.editor(view.Item.Content, v.Field("as") == "json"))
+	view.Edit, err = readEdit(fields)
+	return d, err
 }
 
-// editor returns the form for a draft of the item's content.
-func (i *itemView) editor(draft payload.Object, asJSON bool) *editPage {
-	page := &editPage{itemView: i}
+func (d *draft) edited() payload.Object { return d.Edit.Applied(d.shown) }
+
+// layOut makes the editor's inputs.
+func (d *draft) layOut(asJSON bool) {
+	content := d.edited()
 	var leaves []leaf
-	if leaves, page.Simple = i.layout().leaves(draft); asJSON || !page.Simple || len(leaves) == 0 {
-		page.Source = pretty(payload.Value(draft))
-		return page
+	leaves, d.Simple = d.layout().leaves(content)
+	d.Scope = string(d.Item.ID) + " " + payload.Digest("countersign/draft", d.Digest, string(content))
+	if asJSON || !d.Simple || len(leaves) == 0 {
+		d.Source = pretty(payload.Value(content))
+		return
 	}
 	for n, at := range leaves {
-		page.Inputs = append(page.Inputs, i.layout().input(n, at))
+		in := newInput(n, at)
+		in.Removable = d.Item.Call == nil || d.Item.Call.Via != approval.ViaHook
+		d.Inputs = append(d.Inputs, in)
 	}
-	return page
 }
 
-func (l layout) input(n int, at leaf) input {
-	in := input{Name: "field" + strconv.Itoa(n), Label: at.label}
-	text, isText := at.value.Text()
-	switch {
-	case isText && (strings.ContainsAny(text, "\r\n") || utf8.RuneCountInString(text) > longestInline):
-		in.Control, in.Value = "lines", asBrowserHolds(text)
-	case isText, at.value == "null":
-		in.Control, in.Value = "text", asBrowserHolds(text)
-	case at.value == "true", at.value == "false":
-		in.Control, in.Value = "flag", string(at.value)
-	case at.value == "{}", at.value == "[]":
-		in.Control = "fixed"
-	default:
-		in.Control, in.Value = "number", string(at.value)
-	}
-	in.Invisible = strings.ContainsFunc(in.Value, payload.Hidden)
-	return in
-}
-
-// asBrowserHolds returns what a form control makes of text that nobody touches.
-func asBrowserHolds(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\ufffd").Replace(text)
-}
-
-var typedNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
-})
-
-// read returns the value that typed stands for, which keeps the type of was,
-// or the key of a string that says what is wrong.
-func (in input) read(typed string, was payload.Value) (value payload.Value, problem string) {
-	switch {
-	case typed == in.Value, in.Control == "fixed":
-		return was, ""
-	case !utf8.ValidString(typed):
-		return was, "error.form_unreadable"
-	case in.Control == "flag":
-		return payload.Value(strconv.FormatBool(typed == "true")), ""
-	case in.Control == "number":
-		// A comma is refused because 1,200 means different amounts to different people.
-		if number := strings.TrimSpace(norm.NFKC.String(typed)); typedNumber().MatchString(number) {
-			return payload.Value(number), ""
+// read returns the content that the editor's fields describe, and puts what was typed in the inputs.
+func (d *draft) read(fields url.Values) (payload.Object, error) {
+	if d.Inputs == nil {
+		if fields.Has("json") {
+			d.Source = strings.ReplaceAll(fields.Get("json"), "\r\n", "\n")
 		}
-		return was, "edit.not_a_number"
-	}
-	if text, _ := was.Text(); strings.Contains(text, "\r\n") && strings.Count(text, "\r\n") == strings.Count(text, "\n") {
-		typed = strings.ReplaceAll(typed, "\n", "\r\n")
-	}
-	return payload.String(typed), ""
-}
-
-// readDraft applies the editor's form to a draft, and keeps what was typed in the page.
-func (p *editPage) readDraft(draft payload.Object) (payload.Object, error) {
-	if p.Inputs == nil {
-		p.Source = p.Field("json")
-		edited, err := payload.Parse(p.Source)
-		if err != nil {
-			return draft, approval.Refuse(approval.InvalidArgument, "the content %v", err)
-		}
-		return edited, nil
+		return readJSON(d.Source, d.edited())
 	}
 	var refusal error
 	n := 0
-	edited, _ := p.layout().mapLeaves(draft, func(at leaf) payload.Value {
-		in := &p.Inputs[n]
-		if n++; !p.Request.Form.Has(in.Name) {
-			return at.value
-		}
-		typed := p.Field(in.Name)
-		value, problem := in.read(typed, at.value)
-		if in.Value = typed; problem != "" {
-			in.Problem, refusal = p.Language.Text(problem), web.Refuse(approval.InvalidArgument, "edit.check_fields")
+	edited, _ := d.layout().mapLeaves(d.edited(), func(at leaf) payload.Value {
+		in := &d.Inputs[n]
+		n++
+		value := in.read(fields, at)
+		if in.Problem != "" {
+			refusal = web.Refuse(approval.InvalidArgument, "edit.check_fields")
 		}
 		return value
 	})
 	return edited, refusal
 }
 
-func reviseEdit(v *visit) error { return v.revise(nil) }
+// overtaken reports whether someone decided or edited the item after the visitor began.
+func (d *draft) overtaken() bool { return !d.Pending() || d.Digest != d.Item.Digest }
 
-// revise takes an edit one step on, from the editor to its confirmation or
-// back. With the refusal of a confirmed edit, it offers that edit again.
-func (v *visit) revise(refusal error) error {
-	view, err := v.open(v.Request.PathValue("id"))
+// showOvertaken shows the item as it now stands, with the visitor's own edit
+// beside it so that their work is not lost.
+func (d *draft) showOvertaken(edited payload.Object) error {
+	// Back leads here after the visitor's own edit was approved, and nothing is amiss.
+	if edited == d.Item.Content || edited == d.shown && !d.Pending() {
+		return d.Redirect(d.Link())
+	}
+	refusal := errChanged
+	if !d.Pending() {
+		refusal = d.tooLate(d.Item)
+	}
+	d.Notice, d.Unsaved, d.Edit = d.Explain(refusal), d.layout().changes(d.shown, edited), approval.Edit{}
+	return d.Render("item", d.itemView)
+}
+
+func showEditor(v *visit) error {
+	if err := v.Follow(); err != nil {
+		return err
+	}
+	d, err := v.openDraft(v.Kept())
 	if err != nil {
 		return err
 	}
-	shown, found := view.contentWith(v.Field("digest"))
-	if view.Patch, err = payload.Parse(cmp.Or(v.Field("patch"), string(payload.Empty))); err != nil || !found {
-		return cmp.Or(refusal, web.ErrUnreadable)
+	if !v.MayDecide() {
+		return v.Redirect(d.URL())
 	}
-	draft, step := shown.Patch(view.Patch), v.Field("step")
-	editor := view.editor(draft, v.Request.Form.Has("json"))
-	var problem error
-	if step == "review" {
-		draft, problem = editor.readDraft(draft)
+	d.layOut(v.Field("as") == "json" || v.Kept().Has("json"))
+	edited, _ := d.read(v.Kept()) // the notice and the inputs say what is wrong
+	if d.overtaken() {
+		return d.showOvertaken(edited)
 	}
-	patch, removed := shown.Changes(draft)
-
-	switch {
-	case !view.Pending() || shown != view.Item.Content:
-		return v.showOvertaken(view, v.layout().changes(shown, draft))
-	case step == "resume":
-		return v.Render("edit", editor)
-	case problem != nil:
-	case len(removed) > 0:
-		problem = web.Refuse(approval.InvalidArgument, "edit.removed", payload.Visible(strings.Join(removed, ", ")))
-	case patch == payload.Empty:
-		problem = web.Refuse(approval.InvalidArgument, "edit.unchanged")
-	}
-	if problem != nil {
-		v.Notice = v.Explain(problem)
-		return v.Render("edit", editor)
-	}
-	if refusal != nil {
-		v.Notice = v.Explain(refusal)
-	}
-	view.Patch = patch
-	return v.Render("confirm", confirmPage{
-		itemView: view, Edits: v.layout().changes(shown, draft), LacksProof: approval.CodeOf(refusal) == approval.ProofRequired,
-	})
+	return v.Render("edit", d)
 }
 
-// showOvertaken shows an item that someone decided or edited first, with the
-// visitor's own edit beside it so that their work is not lost.
-func (v *visit) showOvertaken(view *itemView, unsaved []change) error {
-	_, err := v.inTime(approval.Answer{Item: *view.Item, AlreadySettled: !view.Pending()}, nil)
-	v.Notice = v.Explain(cmp.Or(err, errChanged))
-	return v.renderItem(func(current *itemView) { current.Unsaved = unsaved })
+// reviseEdit takes the editor's form to the before-and-after, or to the editor
+// again with the field "as" saying in which form.
+func reviseEdit(v *visit) (web.Result, error) {
+	fields := v.Request.PostForm
+	d, err := v.openDraft(fields)
+	if err != nil {
+		return web.Result{}, err
+	}
+	d.layOut(fields.Has("json"))
+	edited, err := d.read(fields)
+	edit := approval.EditBetween(d.shown, edited)
+	confirming := !fields.Has("as") && fields.Get("step") != "resume"
+	if err == nil && confirming && edit.Empty() {
+		err = web.Refuse(approval.InvalidArgument, "edit.unchanged")
+	}
+	if err != nil {
+		return v.SendBack(v.itemAddress("/edit"), err), nil
+	}
+	d.Edit = edit
+	result := web.Result{
+		To:   web.WithField(v.itemAddress("/edit"), "as", fields.Get("as")),
+		Keep: url.Values{"digest": {d.Digest}, "patch": {string(edit.Patch)}, "remove": {d.Removed()}, "note": fields["note"]},
+	}
+	if confirming {
+		result.To = v.itemAddress("/confirm")
+	}
+	return result, nil
+}
+
+func showConfirmation(v *visit) error {
+	if !v.Kept().Has("digest") {
+		return v.Redirect(v.itemAddress("/edit"))
+	}
+	if err := v.Follow(); err != nil {
+		return err
+	}
+	d, err := v.openDraft(v.Kept())
+	if err != nil {
+		return err
+	}
+	if d.overtaken() {
+		return d.showOvertaken(d.edited())
+	}
+	return v.Render("confirm", d)
+}
+
+// Edits compares the draft with the content that was shown.
+func (d *draft) Edits() []change { return d.layout().changes(d.shown, d.edited()) }
+
+func modify(v *visit) (web.Result, error) {
+	edit, err := readEdit(v.Request.PostForm)
+	edit.Verdict = v.proven(v.verdict())
+	if err := cmp.Or(err, requireDigest(edit.Verdict)); err != nil {
+		return web.Result{}, err
+	}
+	answer, err := v.queue.Modify(v.Ctx, edit)
+	if answer, err = v.inTime(answer, err, false); err == nil {
+		return v.conclude(answer, nil)
+	}
+	result := v.SendBack(v.itemAddress("/confirm"), err)
+	if why := approval.AsRefusal(err).Why; why.Reason == approval.NeedsProof {
+		result.Keep.Set("needs", string(why.Values[0].(approval.Proof)))
+	}
+	return result, nil
 }
 
 // contentWith returns the version of the item's content that had this digest.
 func (i *itemView) contentWith(digest string) (content payload.Object, found bool) {
-	content = i.Item.Proposal().Content
+	versions := []payload.Object{i.Item.Proposal().Content}
 	for _, event := range i.Events {
-		if event.Patch == "" {
-			continue
+		if edit := event.Edit(); !edit.Empty() {
+			versions = append(versions, edit.Applied(versions[len(versions)-1]))
 		}
-		if i.Item.DigestOf(content) == digest {
-			return content, true
-		}
-		content = content.Patch(event.Patch)
 	}
-	return content, i.Item.Digest == digest
+	if at := slices.IndexFunc(versions, func(version payload.Object) bool { return i.Item.DigestOf(version) == digest }); at >= 0 {
+		return versions[at], true
+	}
+	return i.Item.Content, i.Item.Digest == digest
 }

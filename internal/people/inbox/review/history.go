@@ -39,7 +39,9 @@ func showHistory(v *visit) error {
 		v.Notice = v.Explain(err)
 	}
 	for i := range found.Items {
-		page.Rows = append(page.Rows, v.view(&found.Items[i]))
+		row := v.view(&found.Items[i])
+		row.Back = v.Here()
+		page.Rows = append(page.Rows, row)
 	}
 	page.First, page.Last, page.Total = found.Offset+1, found.Offset+len(found.Items), found.Total
 	if found.Offset > 0 {

@@ -10,8 +10,6 @@ import (
 	"github.com/countersign/countersign/internal/people/inbox/web"
 )
 
-const summaryLength = 160
-
 func itemPath(id approval.ID) string { return "/items/" + string(id) }
 
 // itemView is an item as one visitor sees it, in a row or in full.
@@ -21,59 +19,53 @@ type itemView struct {
 	Events []approval.Event
 	// Back is where a verdict leads.
 	Back string
-	// Note is what the visitor had typed when a verdict was refused.
-	Note string
-	// Patch is set while the visitor confirms an edit.
-	Patch payload.Object
+	// Edit is the visitor's own, while they work on it.
+	Edit approval.Edit
 	// Unsaved is an edit that came too late.
 	Unsaved []change
 }
 
 func (v *visit) view(item *approval.Item) *itemView { return &itemView{visit: v, Item: item} }
 
-func (v *visit) open(id string) (*itemView, error) {
-	record, err := v.queue.Get(v.Ctx, approval.Ref{ID: approval.ID(id)})
+func (v *visit) open(id approval.ID) (*itemView, error) {
+	record, err := v.queue.Get(v.Ctx, approval.Ref{ID: id})
 	if code := approval.CodeOf(err); code == approval.NotFound || code == approval.InvalidArgument {
 		return nil, web.Refuse(approval.NotFound, "error.no_item")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &itemView{
-		visit: v, Item: &record.Item, Events: record.Events,
-		Back: v.Destination("back", itemPath(record.Item.ID)), Note: v.Field("note"),
-	}, nil
+	return &itemView{visit: v, Item: &record.Item, Events: record.Events, Back: v.Destination("back", itemPath(record.Item.ID))}, nil
 }
 
-type itemPage struct {
-	*itemView
-	Version int64
-}
-
-func showItem(v *visit) error { return v.renderItem(nil) }
-
-// renderItem shows the item of the request's path, after adjust if that is not nil.
-func (v *visit) renderItem(adjust func(*itemView)) error {
-	version, err := v.queue.Version(v.Ctx)
+func showItem(v *visit) error {
+	if err := v.Follow(); err != nil {
+		return err
+	}
+	view, err := v.open(v.ref().ID)
 	if err != nil {
 		return err
 	}
-	view, err := v.open(v.Request.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	if adjust != nil {
-		adjust(view)
-	}
-	return v.Render("item", itemPage{itemView: view, Version: version})
+	return v.Render("item", view)
 }
 
 // URL is the address of the item's own page.
 func (i *itemView) URL() string { return itemPath(i.Item.ID) }
 
+// Link is [itemView.URL] with the way back.
+func (i *itemView) Link() string {
+	if i.Back == i.URL() {
+		return i.URL()
+	}
+	return web.Address(i.URL(), "back", i.Back)
+}
+
+// FromHistory reports whether the visitor came from the history.
+func (i *itemView) FromHistory() bool { return strings.HasPrefix(i.Back, "/history") }
+
 // ListURL is the address of the list that the visitor came from.
 func (i *itemView) ListURL() string {
-	if strings.HasPrefix(i.Back, "/?") {
+	if strings.HasPrefix(i.Back, "/?") || i.FromHistory() {
 		return i.Back
 	}
 	return "/"
@@ -81,22 +73,6 @@ func (i *itemView) ListURL() string {
 
 // Pending reports whether the item waits for a verdict.
 func (i *itemView) Pending() bool { return i.Item.Status == approval.Pending }
-
-// Summary says on one line what the item would do.
-func (i *itemView) Summary() string {
-	content := i.Item.Content
-	if i.Item.Call != nil {
-		content = i.Item.Call.Essential(content)
-	}
-	// A row is narrow, so a payment leads with its amount.
-	var lead string
-	if amount, currency := content.Get("amount"), content.Get("currency"); amount != "" && currency != "" {
-		lead, _ = payload.Shorten(payload.Field{Value: amount}.Text()+" "+payload.Field{Value: currency}.Text(), summaryLength)
-		lead, content = lead+", ", content.Without("amount", "currency")
-	}
-	summary, _ := content.Summary(summaryLength)
-	return strings.TrimSuffix(lead+summary, ", ")
-}
 
 // State names where the item stands: a key under "state." and a class of its badge.
 func (i *itemView) State() string {
@@ -107,6 +83,30 @@ func (i *itemView) State() string {
 		return string(item.Outcome)
 	}
 	return string(i.Item.Status)
+}
+
+// StateName is what the item's badge says. It never says "not run" of an item whose waiter may have acted.
+func (i *itemView) StateName() string {
+	if i.Item.Told() && i.Item.Outcome != "" {
+		return i.Language.Text("state.ended")
+	}
+	return i.Language.Text("state." + i.State())
+}
+
+// Overtaken says, in a refresh, what someone else has done to the item that the
+// page shows: "edited", "settled", "both", or nothing.
+func (i *itemView) Overtaken() string {
+	edited := i.Refresh() && i.Field("digest") != i.Item.Digest
+	settled := i.Refresh() && i.Field("status") == string(approval.Pending) && !i.Pending()
+	switch {
+	case edited && settled:
+		return "both"
+	case edited:
+		return "edited"
+	case settled:
+		return "settled"
+	}
+	return ""
 }
 
 // Urgency grades the priority for the eye.
@@ -154,21 +154,16 @@ func (i *itemView) Obstacle() string {
 		return "own"
 	case !i.Item.Admits(me):
 		return "not_named"
-	case i.Voted() || !i.NeedsFactor() || i.Proofs().Any():
+	case i.Voted():
 		return ""
-	case i.Item.Bar.Proof == approval.ProofPasskey:
-		return "no_passkey"
 	}
-	return "no_factor"
+	return i.MissingFactor()
 }
 
 // Voted reports whether the visitor has agreed to the content as it stands.
 func (i *itemView) Voted() bool {
 	return slices.ContainsFunc(i.Votes(), func(vote approval.Vote) bool { return vote.By.Person() == i.Caller().Actor.Person() })
 }
-
-// NeedsFactor reports whether an approval takes more than being signed in.
-func (i *itemView) NeedsFactor() bool { return !i.Caller().Proof.Meets(i.Item.Bar.Proof) }
 
 // Content lays out the content, with the edit that the visitor is confirming.
 func (i *itemView) Content() sheet { return i.layout().sheet(i.content()) }
@@ -177,8 +172,8 @@ func (i *itemView) Content() sheet { return i.layout().sheet(i.content()) }
 func (i *itemView) JSON() string { return pretty(i.content()) }
 
 func (i *itemView) content() payload.Value {
-	if i.Patch != "" {
-		return payload.Value(i.Item.Content.Patch(i.Patch))
+	if !i.Edit.Empty() {
+		return payload.Value(i.Edit.Applied(i.Item.Content))
 	}
 	return payload.Value(i.Item.Content)
 }

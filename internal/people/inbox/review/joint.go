@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -16,15 +17,9 @@ type reviewPage struct {
 	// Verdict is approve or reject.
 	Verdict string
 	Items   []*itemView
-	// Skipped are the chosen items that the verdict does not, or did not, cover.
-	Skipped []skipped
+	// Skipped says why the verdict cannot cover some of the chosen items.
+	Skipped []web.Notice
 	Back    string
-}
-
-type skipped struct {
-	ID     approval.ID
-	Title  string
-	Reason *web.Notice
 }
 
 func (v *visit) newReview() (*reviewPage, error) {
@@ -45,7 +40,7 @@ func showReview(v *visit) error {
 	}
 	size := 0
 	for _, id := range v.Request.Form["item"] {
-		view, err := v.open(id)
+		view, err := v.open(approval.ID(id))
 		if err != nil {
 			return err
 		}
@@ -56,7 +51,7 @@ func showReview(v *visit) error {
 			reason = v.Say("review.too_large")
 		}
 		if reason != nil {
-			page.Skipped = append(page.Skipped, skipped{ID: item.ID, Title: item.Title, Reason: reason})
+			page.Skipped = append(page.Skipped, view.line(reason))
 			continue
 		}
 		page.Items, size = append(page.Items, view), size+weight
@@ -64,11 +59,16 @@ func showReview(v *visit) error {
 	return v.Render("review", page)
 }
 
+// line says something about the item, as one line of a notice about several.
+func (i *itemView) line(about *web.Notice) web.Notice {
+	return *i.Say("review.line", i.Headline(), about.Text).About(i.Item.ID)
+}
+
 // exclusion says why the verdict cannot cover an item, or returns nil.
 func (p *reviewPage) exclusion(view *itemView) *web.Notice {
 	switch {
 	case !view.Pending():
-		return p.Say("review.settled", p.Language.Text("state."+view.State()))
+		return p.Say("review.settled", view.StateName())
 	case p.Verdict == "reject":
 		return nil
 	case view.Obstacle() != "":
@@ -81,38 +81,112 @@ func (p *reviewPage) exclusion(view *itemView) *web.Notice {
 	return nil
 }
 
-// decideAll gives the verdict on each item with the digest that the page showed
-// for it. One that is refused does not hold the others up.
-func decideAll(v *visit) error {
+// Scope names the draft of the note. With one item, it is that item's own.
+func (p *reviewPage) Scope() string {
+	var ids []string
+	for _, view := range p.Items {
+		ids = append(ids, string(view.Item.ID))
+	}
+	return strings.Join(ids, " ")
+}
+
+// chosenVerdicts returns a verdict for each item of the form, with the digest
+// that the page showed for it and any note of its own before the joint one.
+func (v *visit) chosenVerdicts() (verdicts []approval.Verdict) {
+	for _, shown := range v.Request.Form["item"] {
+		id, digest, _ := strings.Cut(shown, " ")
+		note := strings.TrimSpace(v.Field("note-"+id) + "\n" + string(v.note()))
+		verdicts = append(verdicts, approval.Verdict{Ref: approval.Ref{ID: approval.ID(id)}, Digest: digest, Note: approval.Note(note)})
+	}
+	return verdicts
+}
+
+// decideAll gives the verdict on each item. One that is refused does not hold the others up.
+func decideAll(v *visit) (web.Result, error) {
 	page, err := v.newReview()
 	if err != nil {
-		return err
+		return web.Result{}, err
 	}
-	give := v.sayNo
-	if page.Verdict == "approve" {
-		give = v.sayYes
+	verdicts := v.chosenVerdicts()
+	requests, err := v.readGrants(page, verdicts)
+	if err != nil {
+		return web.Result{}, err
 	}
-	chosen := v.Request.Form["item"]
-	for i, shown := range chosen {
-		id, digest, _ := strings.Cut(shown, " ")
-		// A grant goes with the first item. If it is refused, nothing is approved.
-		verdict, withGrant := give, i == 0 && page.Verdict == "approve" && v.Field("grant") != ""
-		if withGrant {
-			verdict = v.sayYesWithGrant
-		}
-		item, err := v.cast(approval.Ref{ID: approval.ID(id)}, digest, verdict)
-		if len(chosen) == 1 || withGrant && err != nil {
-			v.Request.SetPathValue("id", id)
-			return v.conclude(item, err)
-		}
-		if err != nil {
-			page.Skipped = append(page.Skipped, skipped{ID: approval.ID(id), Reason: v.Explain(err)})
+	// A grant also approves the calls that wait for it. So those go first, with their notes, and spend none of its uses.
+	var plain, giving []approval.Verdict
+	for _, verdict := range verdicts {
+		if requests[verdict.ID] == nil {
+			plain = append(plain, verdict)
+		} else {
+			giving = append(giving, verdict)
 		}
 	}
-	done := len(chosen) - len(page.Skipped)
-	if page.Skipped == nil {
-		return v.Redirect(page.Back, v.Say("review.done_"+page.Verdict, done))
+	report := &jointReport{reviewPage: page}
+	for _, verdict := range slices.Concat(plain, giving) {
+		answer, err := report.give(verdict, requests[verdict.ID])
+		if len(verdicts) == 1 {
+			v.Request.SetPathValue("id", string(verdict.ID))
+			result, err := v.conclude(answer, err)
+			result.Notice.Lines = append(result.Notice.Lines, report.granted...)
+			return result, err
+		}
+		report.add(verdict.ID, answer, err)
 	}
-	v.Notice = v.Explain(web.Refuse(approval.Conflict, "review.partly", done, len(chosen)))
-	return v.Render("review", page)
+	return web.Result{To: page.Back, Notice: report.notice(), Finished: report.recorded}, nil
+}
+
+// jointReport collects what came of each item of a joint verdict.
+type jointReport struct {
+	*reviewPage
+	// recorded holds the ids of the items that took the verdict.
+	recorded []string
+	// waiting has a line for each of those that needs someone else too.
+	waiting, refused, granted []web.Notice
+}
+
+func (r *jointReport) give(verdict approval.Verdict, request *approval.GrantRequest) (approval.Answer, error) {
+	switch {
+	case r.Verdict == "reject":
+		return r.sayNo(verdict)
+	case request == nil:
+		return r.sayYes(verdict)
+	}
+	given, err := r.queue.Grant(r.Ctx, *request)
+	if grant := given.Grant; grant != nil {
+		view := r.view(&given.Item)
+		line := r.Say("grant.given", view.Covers(grant.Reach), r.Date(grant.ExpiresAt), grant.Uses)
+		r.granted = append(r.granted, *line)
+	}
+	if len(given.Covered) > 0 {
+		r.granted = append(r.granted, *r.Say("grant.covered", len(given.Covered)))
+	}
+	return r.inTime(given.Answer, err, r.approvedAs(&given.Item, verdict.Digest))
+}
+
+func (r *jointReport) add(id approval.ID, answer approval.Answer, err error) {
+	if err != nil {
+		line := *r.Explain(err)
+		if view, err := r.open(id); err == nil {
+			line = view.line(&line)
+		}
+		r.refused = append(r.refused, line)
+		return
+	}
+	r.recorded = append(r.recorded, string(id))
+	if view := r.view(&answer.Item); view.Pending() {
+		r.waiting = append(r.waiting, view.line(r.Say("review.waits")))
+	}
+}
+
+func (r *jointReport) notice() *web.Notice {
+	recorded := len(r.recorded)
+	notice := r.Say("review.done_"+r.Verdict, recorded)
+	switch {
+	case len(r.refused) > 0:
+		notice = r.Explain(web.Refuse(approval.Conflict, "review.partly", recorded, recorded+len(r.refused)))
+	case len(r.waiting) > 0:
+		notice = r.Say("review.some_wait", len(r.waiting), recorded)
+	}
+	notice.Lines = slices.Concat(r.refused, r.waiting, r.granted)
+	return notice
 }

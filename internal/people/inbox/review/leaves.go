@@ -2,6 +2,7 @@ package review
 
 import (
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,8 @@ type leaf struct {
 }
 
 // mapLeaves returns the object with each leaf replaced by what replace returns
-// for it. Everything else keeps its bytes. It gives up past [mostLeaves].
+// for it. "" removes the leaf, and with it a list or an object that it leaves
+// empty. Everything else keeps its bytes. It gives up past [mostLeaves].
 func (l layout) mapLeaves(object payload.Object, replace func(leaf) payload.Value) (mapped payload.Object, ok bool) {
 	count := 0
 	var walk func(at leaf) payload.Value
@@ -51,12 +53,21 @@ func (l layout) mapLeaves(object payload.Object, replace func(leaf) payload.Valu
 			for i, label := range l.labels(members) {
 				members[i].Value = step(at, "", members[i].Key, label, members[i].Value)
 			}
+			members = slices.DeleteFunc(members, func(member payload.Member) bool { return member.Value == "" })
+			if len(members) == 0 && at.place != "" {
+				return ""
+			}
 			return payload.Value(payload.Build(members...))
 		}
 		var elements []string
 		for i, element := range at.value.Elements() {
 			number := strconv.Itoa(i + 1)
-			elements = append(elements, string(step(at, number, "", number, element)))
+			if kept := step(at, number, "", number, element); kept != "" {
+				elements = append(elements, string(kept))
+			}
+		}
+		if elements == nil {
+			return ""
 		}
 		return payload.Value("[" + strings.Join(elements, ",") + "]")
 	}
@@ -110,6 +121,9 @@ func (l layout) change(label string, before, after payload.Value) change {
 	was, wasText := before.Text()
 	is, isText := after.Text()
 	if wasText && isText && (strings.Contains(was+is, "\n") || utf8.RuneCountInString(was) > longestInline) {
+		if endsLinesWithCRLF(was) && endsLinesWithCRLF(is) {
+			was, is = withPlainLineEnds(was), withPlainLineEnds(is)
+		}
 		return change{Label: label, Diff: difference(was, is)}
 	}
 	side := func(value payload.Value) *node {

@@ -16,7 +16,6 @@ const (
 
 type listPage struct {
 	*visit
-	Version int64
 	// Topic is the chosen one, or empty for all.
 	Topic  approval.Topic
 	Topics []topicLink
@@ -24,7 +23,6 @@ type listPage struct {
 	Total, Count int
 	Rows         []row
 	Groups       []groupView
-	approval.PauseState
 	// Open is the item beside the list.
 	Open *itemView
 	// Self is the list's address, and More that of a longer one if there is any.
@@ -40,15 +38,16 @@ type topicLink struct {
 type row struct {
 	*itemView
 	Current bool
+	// Resume marks the row that has taken the place of an open item which no longer waits.
+	Resume bool
 	// List is the address of the list, and Beside that of the list with this item open.
 	List, Beside string
 }
 
-func showList(v *visit) (err error) {
+func showList(v *visit) error {
 	limit, _ := strconv.Atoi(v.Field("limit"))
 	page := &listPage{visit: v, Topic: approval.Topic(v.Field("topic")), limit: min(max(limit, pageSize), approval.MaxLimit)}
-	// The version is read first, so that a change during the reads brings a refresh.
-	if page.Version, err = v.queue.Version(v.Ctx); err != nil {
+	if err := v.Follow(); err != nil {
 		return err
 	}
 	pending, err := v.queue.Pending(v.Ctx, approval.PendingQuery{Topic: page.Topic, Limit: page.limit})
@@ -59,14 +58,11 @@ func showList(v *visit) (err error) {
 		return err
 	}
 	page.Self = page.address(page.limit, "")
-	if page.Count > page.limit && page.limit < approval.MaxLimit {
-		page.More = page.address(page.limit+pageSize, "")
+	if len(pending.Items) == page.limit && page.Count > page.limit && page.limit < approval.MaxLimit {
+		page.More = page.address(page.limit+pageSize, pending.Items[page.limit-1].ID)
 	}
 	page.addRows(pending.Items)
 	page.addGroups(pending.Items)
-	if page.PauseState, err = v.queue.Paused(v.Ctx); err != nil {
-		return err
-	}
 	if err := page.openItem(); err != nil {
 		return err
 	}
@@ -113,9 +109,9 @@ func (p *listPage) addRows(items []approval.Item) {
 
 // openItem opens the item that the address names, or else the first.
 func (p *listPage) openItem() (err error) {
-	id := p.Field("item")
+	id := approval.ID(p.Field("item"))
 	if id == "" && len(p.Rows) > 0 {
-		id = string(p.Rows[0].Item.ID)
+		id = p.Rows[0].Item.ID
 	}
 	if id == "" || p.Refresh() {
 		return nil
@@ -126,6 +122,13 @@ func (p *listPage) openItem() (err error) {
 	p.Open.Back = p.Self
 	if at := slices.IndexFunc(p.Rows, func(r row) bool { return r.Item.ID == p.Open.Item.ID }); at >= 0 {
 		p.Rows[at].Current, p.Open.Back = true, p.Rows[at].Back
+		return nil
+	}
+	open := p.Open.Item
+	if at := slices.IndexFunc(p.Rows, func(r row) bool {
+		return r.Item.Priority < open.Priority || r.Item.Priority == open.Priority && r.Item.CreatedAt.After(open.CreatedAt)
+	}); at >= 0 {
+		p.Rows[at].Resume = true
 	}
 	return nil
 }

@@ -15,8 +15,6 @@ import (
 
 // Queue is what a reviewer does with the queue. It cannot ask, claim or run.
 type Queue interface {
-	Version(context.Context) (int64, error)
-	Watch(approval.Topic) (signal <-chan struct{}, stop func())
 	Topics(context.Context) (approval.TopicList, error)
 	Pending(context.Context, approval.PendingQuery) (approval.List, error)
 	History(context.Context, approval.HistoryQuery) (approval.Page, error)
@@ -25,6 +23,7 @@ type Queue interface {
 	Approve(context.Context, approval.Verdict) (approval.Answer, error)
 	Modify(context.Context, approval.Edit) (approval.Answer, error)
 	Reject(context.Context, approval.Verdict) (approval.Answer, error)
+	WithdrawVote(context.Context, approval.Verdict) (approval.Answer, error)
 	Cancel(context.Context, approval.Cancellation) (approval.Answer, error)
 	Settle(context.Context, approval.Settlement) (approval.Answer, error)
 	AuditKey(context.Context) (audit.PublicKey, error)
@@ -44,23 +43,27 @@ type visit struct {
 // Mount adds the pages to a site.
 func Mount(site *web.Site, queueAs func(approval.Caller) Queue) {
 	s := web.Section[*visit]{Site: site, Files: files, Wrap: func(v *web.Visit) *visit { return &visit{v, queueAs(v.Caller())} }}
-	s.Private("GET /{$}", showList)
-	s.Private("GET /live", awaitChange)
-	s.Private("GET /history", showHistory)
-	s.Private("GET /export", showExport)
-	s.Private("GET /export/file", download)
-	s.Private("GET /review", showReview)
-	s.Private("POST /review", decideAll)
-	s.Private("GET /items/{id}", showItem)
-	s.Private("GET /items/{id}/edit", showEditor)
-	s.Private("POST /items/{id}/edit", reviseEdit)
-	s.Private("POST /items/{id}/prompt", promptVerdict)
-	s.Private("POST /items/{id}/approve", approve)
-	s.Private("POST /items/{id}/modify", modify)
-	s.Private("POST /items/{id}/reject", reject)
-	s.Private("POST /items/{id}/cancel", cancel)
-	s.Private("POST /items/{id}/settle", settle)
-	s.Private("GET /grants", showGrants)
-	s.Private("POST /grants/{id}/revoke", revokeGrant)
-	s.Private("POST /pause", setPause)
+	s.Page("GET /{$}", showList)
+	s.Page("GET /history", showHistory)
+	s.Page("GET /export", showExport)
+	s.Page("GET /export/file", download)
+	s.Page("GET /review", showReview)
+	s.Form("/review", decideAll)
+
+	s.Page("GET /items/{id}", showItem)
+	s.Page("POST /items/{id}/prompt", promptVerdict)
+	s.Form("/items/{id}/approve", approve)
+	s.Form("/items/{id}/reject", reject)
+	s.Form("/items/{id}/withdraw", withdrawVote)
+	s.Form("/items/{id}/cancel", cancel)
+	s.Form("/items/{id}/settle", settle)
+	s.Page("GET /items/{id}/edit", showEditor)
+	s.Form("/items/{id}/edit", reviseEdit)
+	s.Page("GET /items/{id}/confirm", showConfirmation)
+	s.Form("/items/{id}/modify", modify)
+
+	s.Page("GET /grants", showGrants)
+	s.Form("/grants/{id}/revoke", revokeGrant)
+	s.Page("GET /pause", func(v *visit) error { return v.Render("pause", v) })
+	s.Form("/pause", setPause)
 }

@@ -2,38 +2,22 @@ package review
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
 )
 
-var errChanged = web.Refuse(approval.Conflict, "verdict.changed")
+var errChanged = web.Refuse(approval.Conflict, "reason.content_changed")
 
 func (v *visit) ref() approval.Ref { return approval.Ref{ID: approval.ID(v.Request.PathValue("id"))} }
 
 func (v *visit) note() approval.Note { return approval.Note(strings.TrimSpace(v.Field("note"))) }
 
-// cast gives a verdict on the content whose digest the visitor was shown. A
-// verdict that comes too late, or after someone's edit, is an error.
-func (v *visit) cast(ref approval.Ref, digest string, give func(approval.Verdict) (approval.Answer, error)) (*approval.Item, error) {
-	if strings.TrimSpace(digest) == "" {
-		return nil, web.ErrUnreadable
-	}
-	answer, err := give(approval.Verdict{Ref: ref, Digest: digest, Note: v.note()})
-	if approval.CodeOf(err) == approval.Conflict {
-		return nil, errChanged
-	}
-	return v.inTime(answer, err)
-}
-
-// inTime turns the answer about an item that was already settled into a refusal.
-func (v *visit) inTime(answer approval.Answer, err error) (*approval.Item, error) {
-	if err == nil && answer.AlreadySettled {
-		err = web.Refuse(approval.Conflict, "verdict.too_late", v.Language.Text("state."+v.view(&answer.Item).State()))
-	}
-	return &answer.Item, err
+// verdict is the form's, on the content whose digest the visitor was shown.
+func (v *visit) verdict() approval.Verdict {
+	return approval.Verdict{Ref: v.ref(), Digest: v.Field("digest"), Note: v.note()}
 }
 
 // proven adds the form's code or passkey to an approval.
@@ -42,54 +26,105 @@ func (v *visit) proven(verdict approval.Verdict) approval.Verdict {
 	return verdict
 }
 
+// requireDigest keeps a form from deciding on whatever the item holds by now, as the queue would without a digest.
+func requireDigest(verdict approval.Verdict) error {
+	if strings.TrimSpace(verdict.Digest) == "" {
+		return web.ErrUnreadable
+	}
+	return nil
+}
+
 func (v *visit) sayYes(verdict approval.Verdict) (approval.Answer, error) {
-	return v.queue.Approve(v.Ctx, v.proven(verdict))
+	if err := requireDigest(verdict); err != nil {
+		return approval.Answer{}, err
+	}
+	answer, err := v.queue.Approve(v.Ctx, v.proven(verdict))
+	return v.inTime(answer, err, v.approvedAs(&answer.Item, verdict.Digest))
 }
 
 func (v *visit) sayNo(verdict approval.Verdict) (approval.Answer, error) {
-	return v.queue.Reject(v.Ctx, verdict)
-}
-
-func approve(v *visit) error { return v.conclude(v.cast(v.ref(), v.Field("digest"), v.sayYes)) }
-
-func reject(v *visit) error { return v.conclude(v.cast(v.ref(), v.Field("digest"), v.sayNo)) }
-
-func modify(v *visit) error {
-	item, err := v.cast(v.ref(), v.Field("digest"), func(verdict approval.Verdict) (approval.Answer, error) {
-		return v.queue.Modify(v.Ctx, approval.Edit{Verdict: v.proven(verdict), Patch: payload.Object(v.Field("patch"))})
-	})
-	if err != nil {
-		return v.revise(err)
+	if err := requireDigest(verdict); err != nil {
+		return approval.Answer{}, err
 	}
-	return v.conclude(item, nil)
+	answer, err := v.queue.Reject(v.Ctx, verdict)
+	return v.inTime(answer, err, v.decided(&answer.Item, approval.Rejected))
 }
 
-func cancel(v *visit) error {
-	return v.conclude(v.inTime(v.queue.Cancel(v.Ctx, approval.Cancellation{Ref: v.ref(), Note: v.note()})))
+// approvedAs reports whether the item is approved with this digest and with the visitor's vote.
+func (v *visit) approvedAs(item *approval.Item, digest string) bool {
+	own := func(vote approval.Vote) bool { return vote.By == v.Caller().Actor }
+	return item.Status.IsYes() && item.Digest == digest && slices.ContainsFunc(item.Votes, own)
 }
 
-func settle(v *visit) error {
+func (v *visit) decided(item *approval.Item, status approval.Status) bool {
+	return item.Status == status && item.DecidedBy == v.Caller().Actor
+}
+
+// inTime turns the answer about an item that was already settled into a refusal,
+// unless the visitor only repeated what they had said, as from a second tab.
+func (v *visit) inTime(answer approval.Answer, err error, repeated bool) (approval.Answer, error) {
+	if err == nil && answer.AlreadySettled && !repeated {
+		err = v.tooLate(&answer.Item)
+	}
+	return answer, err
+}
+
+func (v *visit) tooLate(item *approval.Item) error {
+	return web.Refuse(approval.Conflict, "verdict.too_late", v.view(item).StateName())
+}
+
+func approve(v *visit) (web.Result, error) { return v.conclude(v.sayYes(v.verdict())) }
+
+func reject(v *visit) (web.Result, error) { return v.conclude(v.sayNo(v.verdict())) }
+
+func cancel(v *visit) (web.Result, error) {
+	answer, err := v.queue.Cancel(v.Ctx, approval.Cancellation{Ref: v.ref(), Note: v.note()})
+	return v.conclude(v.inTime(answer, err, v.decided(&answer.Item, approval.Cancelled)))
+}
+
+func settle(v *visit) (web.Result, error) {
 	settlement := approval.Settlement{Ref: v.ref(), Outcome: approval.Outcome(v.Field("outcome")), Note: v.note()}
-	return v.conclude(v.inTime(v.queue.Settle(v.Ctx, settlement)))
+	return v.conclude(v.queue.Settle(v.Ctx, settlement))
 }
 
-// conclude moves on after a change to an item. After a refusal it shows the
+func withdrawVote(v *visit) (web.Result, error) {
+	answer, err := v.queue.WithdrawVote(v.Ctx, approval.Verdict{Ref: v.ref(), Note: v.note()})
+	if answer, err = v.inTime(answer, err, false); err != nil {
+		return v.conclude(answer, err)
+	}
+	view := v.view(&answer.Item)
+	view.Back = v.Destination("back", "")
+	return web.Result{To: view.Link(), Notice: view.news("done.withdrawn"), Finished: []string{string(answer.Item.ID)}}, nil
+}
+
+// conclude moves on after a change to an item. After a refusal it leads to the
 // item as it now stands, with the note still in its field.
-func (v *visit) conclude(item *approval.Item, err error) error {
+func (v *visit) conclude(answer approval.Answer, err error) (web.Result, error) {
 	if err != nil {
-		v.Notice = v.Explain(err)
-		return v.renderItem(nil)
+		return v.SendBack(v.itemAddress(""), err), nil
 	}
-	title, _ := payload.Shorten(payload.Visible(item.Title), longestLabel)
-	news := v.Say("done."+v.view(item).State(), title)
-	news.Item = item.ID
-	back := v.Destination("back", itemPath(item.ID))
-	if list, err := url.Parse(back); err == nil && list.Path == "/" && runsAtOnce(item) {
-		query := list.Query()
-		query.Set("item", string(item.ID))
-		back = "/?" + query.Encode()
+	view := v.view(&answer.Item)
+	key := "done." + view.State()
+	if answer.AlreadySettled {
+		key = "done.already"
+	} else if view.Item.Told() && !view.Item.Unclaimed() {
+		key = "done.told"
 	}
-	return v.Redirect(back, news)
+	back := v.Destination("back", view.URL())
+	if list, err := url.Parse(back); err == nil && list.Path == "/" && runsAtOnce(view.Item) {
+		back = web.WithField(back, "item", string(view.Item.ID))
+	}
+	return web.Result{To: back, Notice: view.news(key), Finished: []string{string(view.Item.ID)}}, nil
+}
+
+// itemAddress is a page of the item in the request's path, from which a verdict leads where this one would have.
+func (v *visit) itemAddress(page string) string {
+	return web.Address(itemPath(v.ref().ID)+page, "back", v.Destination("back", ""))
+}
+
+// news names the item in a string that takes its headline and its state.
+func (i *itemView) news(key string) *web.Notice {
+	return i.Say(key, i.Headline(), i.StateName()).About(i.Item.ID)
 }
 
 // runsAtOnce reports whether the server is about to run the item, in which
@@ -99,23 +134,41 @@ func runsAtOnce(item *approval.Item) bool {
 }
 
 func promptVerdict(v *visit) error {
-	edit := approval.Edit{Verdict: approval.Verdict{Ref: v.ref(), Digest: v.Field("digest")}, Patch: payload.Object(v.Field("patch"))}
+	edit, err := readEdit(v.Request.PostForm)
+	if err != nil {
+		return err
+	}
+	if edit.Empty() {
+		edit.Patch = ""
+	}
+	edit.Verdict = v.verdict()
 	return v.SendPrompt(v.queue.PasskeyPrompt(v.Ctx, edit, v.Site.URL))
 }
+
+// Required is the proof that an approval takes. Policy may ask more of an edit
+// than of the original, which is known only once the edit has been refused.
+func (i *itemView) Required() approval.Proof {
+	return i.Item.Bar.Proof.AtLeast(approval.Proof(i.Typed("needs")))
+}
+
+// NeedsFactor reports whether an approval takes more than being signed in.
+func (i *itemView) NeedsFactor() bool { return !i.Caller().Proof.Meets(i.Required()) }
 
 // Proofs are those with which the visitor can approve, if the item needs any.
 func (i *itemView) Proofs() web.Proofs {
 	if !i.NeedsFactor() {
 		return web.Proofs{}
 	}
-	return i.ProofsOf(i.Item.Bar.Proof, i.URL()+"/prompt")
+	return i.ProofsOf(i.Required(), i.URL()+"/prompt")
 }
 
-// Proofs also covers an edit for which policy asks more than for the original.
-// That is known only once the edit has been refused.
-func (p confirmPage) Proofs() web.Proofs {
-	if p.LacksProof {
-		return p.ProofsOf(p.Item.Bar.Proof, p.URL()+"/prompt")
+// MissingFactor names the factor that the visitor lacks, as a key under "obstacle.", or is empty.
+func (i *itemView) MissingFactor() string {
+	switch {
+	case !i.NeedsFactor() || i.Proofs().Any():
+		return ""
+	case i.Required() == approval.ProofPasskey:
+		return "no_passkey"
 	}
-	return p.itemView.Proofs()
+	return "no_factor"
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"crypto/subtle"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -25,11 +26,14 @@ func (s *Site) signInCookie() string {
 }
 
 // SetSignIn gives the browser the cookie of a sign-in, or removes it if cookie is empty.
-func (v *Visit) SetSignIn(cookie string) { v.setCookie(v.Site.signInCookie(), cookie, auth.SignInLife) }
+func (v *Visit) SetSignIn(cookie string) {
+	v.SetCookie(v.Site.signInCookie(), cookie, auth.SignInLife)
+	v.SetCookie(nextCookie, "", 0)
+}
 
 // recognize finds who is signed in, if anyone is.
 func (v *Visit) recognize() error {
-	cookie := v.cookie(v.Site.signInCookie())
+	cookie := v.Cookie(v.Site.signInCookie())
 	if cookie == "" {
 		return nil
 	}
@@ -42,11 +46,35 @@ func (v *Visit) recognize() error {
 	return nil
 }
 
+// nextCookie holds the page that a stranger asked for. A sign-in link made at a
+// terminal knows nothing of that page, and still leads there.
+const nextCookie = "countersign_next"
+
+func (v *Visit) askToSignIn() error {
+	next := WithField(v.Here(), ticketField, "")
+	if next == "/" {
+		next = ""
+	}
+	v.SetCookie(nextCookie, url.QueryEscape(next), time.Hour)
+	var ended string
+	if v.Request.Method == http.MethodPost {
+		ended = "1"
+	}
+	return v.Redirect(Address("/login", "next", next, "ended", ended))
+}
+
+// Next is where signing in leads.
+func (v *Visit) Next() string {
+	asked, _ := url.QueryUnescape(v.Cookie(nextCookie))
+	return v.Destination("next", Local(asked, "/"))
+}
+
 func (v *Visit) hasCSRF() bool {
 	return subtle.ConstantTimeCompare([]byte(v.Request.PostForm.Get("csrf")), []byte(v.CSRF)) == 1
 }
 
-func (v *Visit) cookie(name string) string {
+// Cookie returns the value of a cookie, or "" if the browser sent none.
+func (v *Visit) Cookie(name string) string {
 	cookie, err := v.Request.Cookie(name)
 	if err != nil {
 		return ""
@@ -54,8 +82,8 @@ func (v *Visit) cookie(name string) string {
 	return cookie.Value
 }
 
-// setCookie removes the cookie if value is empty.
-func (v *Visit) setCookie(name, value string, life time.Duration) {
+// SetCookie sets a cookie that scripts cannot read, or removes it if value is empty.
+func (v *Visit) SetCookie(name, value string, life time.Duration) {
 	if value == "" {
 		life = -time.Second
 	}

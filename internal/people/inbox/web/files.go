@@ -18,7 +18,7 @@ import (
 //go:embed assets pages parts
 var shared embed.FS
 
-// must is for the embedded files, which the tests have read.
+// must is for what cannot fail once the tests have passed, such as reading an embedded file.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -59,7 +59,7 @@ func Template(files embed.FS, language words.Language, page string) *template.Te
 	key := [2]string{string(language), page}
 	parsed, ok := templates.Load(key)
 	if !ok {
-		layout := must(template.New(page).Funcs(functions(language)).ParseFS(shared, "parts/*.html"))
+		layout := must(template.New(page).Funcs(functions(language, page)).ParseFS(shared, "parts/*.html"))
 		own := append(must(fs.Glob(files, "parts/*.html")), "pages/"+page+".html")
 		parsed, _ = templates.LoadOrStore(key, must(layout.ParseFS(files, own...)))
 	}
@@ -68,9 +68,10 @@ func Template(files embed.FS, language words.Language, page string) *template.Te
 
 // functions lists what templates can call. Text from agents and users goes
 // through line or lines in an element, and through visible in an attribute.
-func functions(l words.Language) template.FuncMap {
+func functions(l words.Language, page string) template.FuncMap {
 	return template.FuncMap{
-		"t": l.Text, "named": l.Named, "who": l.Who, "languages": words.Languages,
+		"t": l.Text, "named": l.Named, "who": l.Who, "languages": words.Languages, "join": strings.Join,
+		"page":    func() string { return page },
 		"asset":   func(name string) string { return "/assets/" + assetVersion() + "/" + name },
 		"visible": func(text any) string { return payload.Visible(fmt.Sprint(text)) },
 		"line":    func(text any) template.HTML { return Marked(payload.Visible(fmt.Sprint(text))) },

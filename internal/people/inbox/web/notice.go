@@ -1,30 +1,33 @@
 package web
 
 import (
-	"encoding/base64"
 	"errors"
 	"log/slog"
-	"time"
 
 	"github.com/countersign/countersign/internal/api"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/people/words"
 )
-
-const noticeCookie = "countersign_notice"
 
 // Notice tells the visitor how their last request ended.
 type Notice struct {
 	Text string
-	// Detail is the queue's own message, in English.
-	Detail string
 	// Item is linked to, if set.
 	Item approval.ID
-	// status is the HTTP status of a refusal, and otherwise zero.
-	status int
+	// Lines say more. A notice that has any stays until it is closed.
+	Lines []Notice
+	// Status is the HTTP status of a refusal, and otherwise zero. The page that shows the notice has it.
+	Status int
 }
 
-// Refused reports whether the request did not take effect.
-func (n *Notice) Refused() bool { return n.status != 0 }
+// Refused reports whether the request did not take effect, or not all of it.
+func (n *Notice) Refused() bool { return n != nil && n.Status != 0 }
+
+// About returns the notice with a link to an item.
+func (n *Notice) About(item approval.ID) *Notice {
+	n.Item = item
+	return n
+}
 
 // wordedRefusal is a refusal whose message is one of the inbox's strings.
 type wordedRefusal struct {
@@ -45,32 +48,19 @@ func (v *Visit) Say(key string, args ...any) *Notice {
 	return &Notice{Text: v.Language.Text(key, args...)}
 }
 
-// Explain words an error for the visitor. A page rendered with it has the error's HTTP status.
+// Explain words an error for the visitor.
 func (v *Visit) Explain(err error) *Notice {
 	if worded, ok := errors.AsType[*wordedRefusal](err); ok {
-		return &Notice{Text: v.Language.Text(worded.key, worded.args...), status: api.StatusOf(worded.code)}
+		return &Notice{Text: v.Language.Text(worded.key, worded.args...), Status: api.StatusOf(worded.code)}
 	}
 	refusal := approval.AsRefusal(err)
 	if refusal.Code == approval.Unavailable {
 		slog.Error("a page of the inbox failed", "route", v.Request.Pattern, "error", err, "cause", refusal.Cause)
 	}
-	return &Notice{Text: v.Language.Text("refusal." + string(refusal.Code)), Detail: refusal.Message, status: api.StatusOf(refusal.Code)}
-}
-
-func (v *Visit) keepNotice(news *Notice) {
-	v.setCookie(noticeCookie, base64.RawURLEncoding.EncodeToString([]byte(approval.MustEncode(news))), time.Minute)
-}
-
-// takeNotice returns, once, the notice that the last redirect left.
-func (v *Visit) takeNotice() *Notice {
-	kept := v.cookie(noticeCookie)
-	if kept == "" {
-		return nil
+	notice := &Notice{Text: v.Language.Refusal(refusal, v.Now.Location()), Status: api.StatusOf(refusal.Code)}
+	// Without a reason the sentence is general, and the message may help one who can read it.
+	if refusal.Reason == "" && v.Language == words.English {
+		notice.Lines = []Notice{{Text: refusal.Message}}
 	}
-	v.setCookie(noticeCookie, "", 0)
-	var news Notice
-	if data, err := base64.RawURLEncoding.DecodeString(kept); err != nil || approval.Read(data, &news) != nil {
-		return nil
-	}
-	return &news
+	return notice
 }

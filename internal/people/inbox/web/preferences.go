@@ -20,37 +20,35 @@ const (
 func isTheme(name string) bool { return name == "light" || name == "dark" }
 
 func (v *Visit) readPreferences() {
-	v.Language = words.Pick(v.cookie(languageCookie) + "," + v.Request.Header.Get("Accept-Language"))
-	if theme := v.cookie(themeCookie); isTheme(theme) {
+	v.Language = words.Pick(v.Cookie(languageCookie) + "," + v.Request.Header.Get("Accept-Language"))
+	if theme := v.Cookie(themeCookie); isTheme(theme) {
 		v.Theme = theme
 	}
-	name, _ := url.QueryUnescape(v.cookie(zoneCookie))
+	name, _ := url.QueryUnescape(v.Cookie(zoneCookie))
 	zone, err := time.LoadLocation(name)
 	if err != nil {
 		zone = time.UTC
 	}
-	v.Now = v.Site.now().In(zone)
+	v.Now = v.Site.store.Now().In(zone)
 }
 
-func setPreferences(v *Visit) error {
+func setPreferences(v *Visit) (Result, error) {
 	if chosen := v.Field("language"); chosen != "" {
-		v.setCookie(languageCookie, string(words.Pick(chosen)), preferenceLife)
+		v.SetCookie(languageCookie, string(words.Pick(chosen)), preferenceLife)
 	}
 	if theme := v.Field("theme"); isTheme(theme) {
-		v.setCookie(themeCookie, theme, preferenceLife)
+		v.SetCookie(themeCookie, theme, preferenceLife)
 	} else if theme != "" {
-		v.setCookie(themeCookie, "", 0)
+		v.SetCookie(themeCookie, "", 0)
 	}
-	return v.Redirect(v.Destination("back", "/"), nil)
+	return Result{To: v.Destination("back", v.Here())}, nil
 }
 
 // Relative words a time as seen from now.
 func (v *Visit) Relative(at time.Time) string { return v.Language.Relative(at, v.Now) }
 
 // Date gives a time in full, in the visitor's zone.
-func (v *Visit) Date(at time.Time) string {
-	return at.In(v.Now.Location()).Format(v.Language.Text("time.layout"))
-}
+func (v *Visit) Date(at time.Time) string { return v.Language.Date(at.In(v.Now.Location())) }
 
 // When is [Visit.Relative] as an element that also holds the exact time.
 func (v *Visit) When(at time.Time) template.HTML {

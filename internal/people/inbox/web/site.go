@@ -7,6 +7,11 @@
 package web
 
 import (
+	"cmp"
+	"context"
+
+	"golang.org/x/time/rate"
+
 	"embed"
 	"net/http"
 	"time"
@@ -25,25 +30,44 @@ type Options struct {
 	Demo bool
 }
 
+// Store keeps the forms that have been sent, for all replicas.
+type Store interface {
+	Now() time.Time
+	BeginSubmission(ctx context.Context, id string, life time.Duration) (first bool, err error)
+	FinishSubmission(ctx context.Context, id, result string) error
+	Submission(ctx context.Context, id string) (result string, found bool, err error)
+}
+
 // Site serves the pages of its sections. It is safe for concurrent use once they are added.
 type Site struct {
 	Options
 	Users *auth.Directory
 
-	// askToSignIn answers a stranger who asks for a private page.
-	askToSignIn func(*Visit) error
-	now         func() time.Time
-	mux         http.ServeMux
-	origins     http.CrossOriginProtection
+	store   Store
+	watcher func(approval.Caller) Watcher
+	// strangers paces the forms that are recorded for people who are not signed in.
+	strangers *rate.Limiter
+	mux       http.ServeMux
+	origins   http.CrossOriginProtection
 }
 
-// NewSite returns a site that has only its assets and preferences.
-func NewSite(options Options, users *auth.Directory, now func() time.Time) *Site {
-	s := &Site{Options: options, Users: users, now: now}
+const (
+	strangersFormsPerSecond = 1
+	strangersFormBurst      = 60
+)
+
+// NewSite returns a site that has only its assets, preferences and live updates.
+func NewSite(options Options, users *auth.Directory, store Store, watcher func(approval.Caller) Watcher) *Site {
+	s := &Site{
+		Options: options, Users: users, store: store, watcher: watcher,
+		strangers: rate.NewLimiter(strangersFormsPerSecond, strangersFormBurst),
+	}
 	s.mux.HandleFunc("GET /assets/{version}/{name}", serveAsset)
-	own := Section[*Visit]{Site: s, Wrap: func(v *Visit) *Visit { return v }}
-	own.Public("/", func(*Visit) error { return ErrNoPage })
-	own.Public("POST /preferences", setPreferences)
+	own := Section[*Visit]{Site: s, Files: shared, Wrap: func(v *Visit) *Visit { return v }}
+	own.Page("GET /live", awaitChange)
+	public := own.Public()
+	public.Page("/", func(*Visit) error { return ErrNoPage })
+	public.Form("/preferences", setPreferences)
 	return s
 }
 
@@ -62,34 +86,54 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mux.ServeHTTP(w, r)
 }
 
-// Section adds related pages to a site. An error from a page becomes an error page.
+// Section adds related pages to a site. They are for people who are signed in, unless it is [Section.Public].
 type Section[V any] struct {
 	Site *Site
 	// Files holds pages/, and parts/ for templates that several of them use.
 	Files embed.FS
 	// Wrap makes the value that the section's pages take.
 	Wrap func(*Visit) V
+
+	public bool
 }
 
-// Public adds a page that needs no sign-in.
-func (s Section[V]) Public(pattern string, page func(V) error) { s.handle(pattern, false, page) }
-
-// Private adds a page for people who are signed in. A POST to it must carry the
-// field that the template "csrf" writes.
-func (s Section[V]) Private(pattern string, page func(V) error) { s.handle(pattern, true, page) }
-
-// ForStrangers sets the page that a stranger gets in place of a private one.
-func (s Section[V]) ForStrangers(page func(V) error) {
-	s.Site.askToSignIn = func(v *Visit) error {
-		v.files = s.Files
-		return page(s.Wrap(v))
-	}
+// Public returns the section for pages that need no sign-in.
+func (s Section[V]) Public() Section[V] {
+	s.public = true
+	return s
 }
 
-func (s Section[V]) handle(pattern string, private bool, page func(V) error) {
+// Page adds a route that changes nothing. An error becomes an error page.
+func (s Section[V]) Page(pattern string, show func(V) error) {
+	s.handle(pattern, func(v *Visit, admit error) error {
+		if admit != nil {
+			return admit
+		}
+		if err := v.readKept(); err != nil {
+			return err
+		}
+		return show(s.Wrap(v))
+	})
+}
+
+// Form adds an action, to which a form with the template "form" in it posts.
+// It runs once however often the form is sent: see form.go.
+func (s Section[V]) Form(path string, act func(V) (Result, error)) {
+	s.handle("POST "+path, func(v *Visit, admit error) error {
+		return v.submit(admit, func() (Result, error) { return act(s.Wrap(v)) })
+	})
+}
+
+// handle reads a request, and calls serve with the reason, if there is one, for which it must not act.
+func (s Section[V]) handle(pattern string, serve func(v *Visit, admit error) error) {
 	s.Site.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		v := &Visit{Site: s.Site, Writer: w, Request: r, Ctx: r.Context(), files: s.Files}
-		if err := v.serve(private, func() error { return page(s.Wrap(v)) }); err != nil && v.Ctx.Err() == nil {
+		err := v.read(s.public)
+		if err == nil {
+			err = serve(v, v.admit(s.public))
+		}
+		if err != nil && r.Context().Err() == nil {
+			v.Ctx = r.Context()
 			v.fail(err)
 		}
 	})
@@ -97,35 +141,46 @@ func (s Section[V]) handle(pattern string, private bool, page func(V) error) {
 
 // Limits on a posted form. Encoding can triple an edit, which also repeats the content.
 const (
-	maxPublicForm  = 64 << 10
-	maxPrivateForm = 16 << 20
+	maxStrangersForm = 64 << 10
+	maxForm          = 16 << 20
 )
 
-func (v *Visit) serve(private bool, page func() error) error {
+// read fills in who is visiting, and what they sent.
+func (v *Visit) read(public bool) error {
 	v.readPreferences()
-	limit := int64(maxPublicForm)
-	switch err := v.recognize(); {
-	case err != nil:
-		return err
-	case v.Site.origins.Check(v.Request) != nil:
-		return errForeignForm
-	case private && !v.SignedIn():
-		return v.Site.askToSignIn(v)
-	case private:
-		limit = maxPrivateForm
-	}
-	if err := v.readForm(limit); err != nil {
+	v.browser = v.Cookie(browserCookie)
+	if err := v.recognize(); err != nil {
 		return err
 	}
-	if private && v.Request.Method == http.MethodPost && !v.hasCSRF() {
+	if v.Site.origins.Check(v.Request) != nil {
 		return errForeignForm
 	}
-	return page()
+	if v.SignedIn() {
+		return cmp.Or(v.readForm(maxForm), v.readPause())
+	}
+	err := v.readForm(maxStrangersForm)
+	if err != nil && !public {
+		return errSignedOut
+	}
+	return err
+}
+
+func (v *Visit) admit(public bool) error {
+	switch {
+	case public:
+		return nil
+	case !v.SignedIn():
+		return errSignedOut
+	case v.Request.Method == http.MethodPost && !v.hasCSRF():
+		return errForeignForm
+	}
+	return nil
 }
 
 // Refusals that any page may give.
 var (
 	ErrNoPage      = Refuse(approval.NotFound, "error.no_page")
 	ErrUnreadable  = Refuse(approval.InvalidArgument, "error.form_unreadable")
+	errSignedOut   = Refuse(approval.Unauthenticated, "signin.ended")
 	errForeignForm = Refuse(approval.Forbidden, "error.foreign_form")
 )

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"embed"
 	"errors"
 	"log/slog"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
@@ -33,11 +35,21 @@ type Visit struct {
 	Theme string
 	// Notice is shown above the page.
 	Notice *Notice
+	// AfterForm is set on the page that a form has just led to, and Finished is then its [Result.Finished].
+	AfterForm bool
+	Finished  []string
+	// Pause is the store's, for someone who is signed in.
+	Pause approval.PauseState
+	// Version is set by [Visit.Follow].
+	Version string
 	// Now is in the visitor's time zone.
 	Now time.Time
 
 	// files holds the templates of the visit's section.
 	files embed.FS
+	// browser is the value of [browserCookie].
+	browser string
+	kept    url.Values
 }
 
 // SignedIn reports whether the visitor is anyone but a stranger.
@@ -58,10 +70,10 @@ func (v *Visit) MayAudit() bool { return v.Caller().Role.Has(approval.MayAudit) 
 // Path is the path of the request.
 func (v *Visit) Path() string { return v.Request.URL.Path }
 
-// Here is the address that shows this page again, or the list if no address does.
+// Here is the address of this page or, for a form, of the page that it came from.
 func (v *Visit) Here() string {
 	if v.Request.Method == http.MethodPost {
-		return "/"
+		return v.Destination("from", "/")
 	}
 	return v.Request.URL.RequestURI()
 }
@@ -82,17 +94,24 @@ func (v *Visit) readForm(limit int64) error {
 	if err != nil {
 		return ErrUnreadable
 	}
+	for name, values := range v.Request.PostForm {
+		if !utf8.ValidString(name + " " + strings.Join(values, " ")) {
+			return ErrUnreadable
+		}
+	}
 	return nil
 }
 
 // Field returns a value of the form or the query, without the CRs that browsers add.
-func (v *Visit) Field(name string) string {
-	return strings.ReplaceAll(v.Request.Form.Get(name), "\r\n", "\n")
-}
+func (v *Visit) Field(name string) string { return withoutCRs(v.Request.Form.Get(name)) }
+
+func withoutCRs(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // Destination returns the address in a field if it is one of the inbox's own, and otherwise fallback.
-func (v *Visit) Destination(name, fallback string) string {
-	address := v.Field(name)
+func (v *Visit) Destination(name, fallback string) string { return Local(v.Field(name), fallback) }
+
+// Local returns an address if it is one of the inbox's own, and otherwise fallback.
+func Local(address, fallback string) string {
 	if _, err := url.Parse(address); err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
 		return fallback
 	}
@@ -101,38 +120,38 @@ func (v *Visit) Destination(name, fallback string) string {
 
 // Render writes the page of this name from pages/. Its data must embed the visit.
 func (v *Visit) Render(page string, data any) error {
-	if v.Notice == nil && !v.Scripted() {
-		v.Notice = v.takeNotice()
+	v.takeResult()
+	if v.browser == "" {
+		v.SetCookie(browserCookie, rand.Text(), preferenceLife)
 	}
 	var html bytes.Buffer
 	if err := Template(v.files, v.Language, page).ExecuteTemplate(&html, "layout", data); err != nil {
 		return err
 	}
 	v.Writer.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if v.Notice != nil && v.Notice.status != 0 {
-		v.Writer.WriteHeader(v.Notice.status)
+	if v.Notice.Refused() {
+		v.Writer.WriteHeader(v.Notice.Status)
 	}
 	_, _ = html.WriteTo(v.Writer) // the browser has gone
 	return nil
 }
 
-// Redirect sends the browser on, where it shows news if that is not nil.
-func (v *Visit) Redirect(to string, news *Notice) error {
-	if news != nil {
-		v.keepNotice(news)
-	}
-	v.Writer.Header().Set("Location", to)
-	v.Writer.WriteHeader(http.StatusSeeOther)
-	return nil
-}
-
-// fail answers with a page that holds only the error.
+// fail answers with a page that holds only the error, or leads a stranger to sign in.
 func (v *Visit) fail(err error) {
-	v.Notice, v.files = v.Explain(err), shared
-	if err := v.Render("error", v); err != nil {
+	if errors.Is(err, errSignedOut) && !v.Scripted() && (v.Request.Method != http.MethodPost || v.Field("once") != "") {
+		err = v.askToSignIn()
+	} else {
+		err = v.renderError(v.Explain(err))
+	}
+	if err != nil {
 		slog.Error("render the error page", "error", err)
 		v.Writer.WriteHeader(http.StatusInternalServerError)
 	}
+}
+
+func (v *Visit) renderError(notice *Notice) error {
+	v.Notice, v.files = notice, shared
+	return v.Render("error", v)
 }
 
 // Address joins a path with the pairs of names and values whose value is not empty.
@@ -144,4 +163,15 @@ func Address(path string, pairs ...string) string {
 		}
 	}
 	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
+}
+
+// WithField returns one of the inbox's addresses with a field of its query set, or removed if value is empty.
+func WithField(address, name, value string) string {
+	path, query, _ := strings.Cut(address, "?")
+	fields, _ := url.ParseQuery(query) // what cannot be read is left out
+	fields.Del(name)
+	if value != "" {
+		fields.Set(name, value)
+	}
+	return strings.TrimSuffix(path+"?"+fields.Encode(), "?")
 }

@@ -53,10 +53,15 @@ grant.legend: {en: "Also allow later calls like this", ko: "앞으로 비슷한 
 grant.for: {en: "For", ko: "기간", ja: "期間"}
 grant.uses: {en: "At most this many calls", ko: "최대 횟수", ja: "最大回数"}
 grant.prefix: {en: "Commands that start with these words", ko: "다음 단어로 시작하는 명령", ja: "次の語で始まるコマンド"}
+grant.exact: {en: "Only this very command", ko: "이 명령과 똑같을 때만", ja: "このコマンドと同一の場合のみ"}
+grant.prefix_hint:
+  en: "Whatever follows these words passes unasked, options too. Leave it empty to allow only the same command."
+  ko: "이 단어 뒤에는 옵션을 포함해 무엇이 와도 묻지 않고 통과합니다. 비워 두면 똑같은 명령만 허용합니다."
+  ja: "この語の後は、オプションも含めて何が続いても確認なしで実行されます。空欄なら同一のコマンドだけを許可します。"
 grant.hint:
-  en: "Everything else must be the same: the agent, the topic, the tool and its other arguments."
-  ko: "에이전트, 주제, 도구와 나머지 인수는 모두 같아야 합니다."
-  ja: "エージェント、トピック、ツール、その他の引数は、すべて同じである必要があります。"
+  en: "A grant holds only for the same agent, topic, tool and folder."
+  ko: "사전 허용은 에이전트, 주제, 도구, 폴더가 같을 때만 적용됩니다."
+  ja: "事前許可は、エージェント、トピック、ツール、フォルダーが同じ場合にだけ適用されます。"
 grant.confirm: {en: "Approve and allow", ko: "승인하고 허용", ja: "承認して許可"}
 grant.without: {en: "Approve without a grant", ko: "허용 없이 승인만", ja: "許可せずに承認のみ"}
 grant.starting: {en: "starting with {0}", ko: "{0}(으)로 시작", ja: "{0} で始まるもの"}
@@ -67,15 +72,49 @@ grant.covers: {en: "Covers", ko: "대상", ja: "対象"}
 grant.used: {en: "Used", ko: "사용", ja: "使用"}
 grant.tally: {en: "{0} of {1} calls", ko: "{1}회 중 {0}회", ja: "{1}回中{0}回"}
 grant.revoke: {en: "Revoke", ko: "철회", ja: "取り消す"}
-grant.revoked: {en: "The grant is revoked.", ko: "사전 허용을 철회했습니다.", ja: "事前許可を取り消しました。"}
+grant.revoked: {en: "Revoked: {0}", ko: "철회했습니다: {0}", ja: "取り消しました：{0}"}
+grant.given:
+  en: "Allowed: {0}. Until {1}, at most {2} times."
+  ko: "허용했습니다: {0}. {1}까지 최대 {2}회."
+  ja: "許可しました：{0}。{1} まで、最大{2}回。"
+grant.covered:
+  en: "That also approved 1 other call that was waiting.|That also approved {0} other calls that were waiting."
+  ko: "대기 중이던 다른 호출 {0}건도 함께 승인되었습니다."
+  ja: "待機中だった他の呼び出し{0}件も承認されました。"
+grant.unrun:
+  en: "The call with which it was given is still approved, and has not run: {0}"
+  ko: "함께 승인한 호출은 여전히 승인 상태이며 아직 실행되지 않았습니다: {0}"
+  ja: "一緒に承認した呼び出しは承認されたままで、まだ実行されていません：{0}"
 
 pause.about:
-  en: "A pause stops every held call from running, even with an approval or a grant."
-  ko: "일시 정지하면 승인이나 사전 허용이 있어도 보류된 호출이 실행되지 않습니다."
-  ja: "一時停止すると、承認や事前許可があっても保留中の呼び出しは実行されません。"
-pause.on:
-  en: "Paused: no held call runs, even with an approval or a grant."
-  ko: "일시 정지 중: 승인이나 사전 허용이 있어도 보류된 호출이 실행되지 않습니다."
-  ja: "一時停止中：承認や事前許可があっても保留中の呼び出しは実行されません。"
+  en: "A pause stops every held call from running, even with an approval or a grant. Calls that need no approval, and work that has started, go on."
+  ko: "일시 정지하면 승인이나 사전 허용이 있어도 보류된 호출이 실행되지 않습니다. 승인이 필요 없는 호출과 이미 시작된 작업은 계속됩니다."
+  ja: "一時停止すると、承認や事前許可があっても保留中の呼び出しは実行されません。承認が不要な呼び出しと、開始済みの作業は続きます。"
+pause.on: {en: "Paused: no held call runs.", ko: "일시 정지 중: 보류된 호출이 실행되지 않습니다.", ja: "一時停止中：保留中の呼び出しは実行されません。"}
+pause.runs_calls:
+  en: "Agents can still pick up approved payments, emails and other queued items. Calls that need no approval, and work that has started, go on."
+  ko: "승인된 결제, 이메일 등 결재 항목은 에이전트가 계속 착수할 수 있습니다. 승인이 필요 없는 호출과 이미 시작된 작업도 계속됩니다."
+  ja: "承認済みの支払いやメールなどの依頼には、エージェントが引き続き着手できます。承認が不要な呼び出しと開始済みの作業も続きます。"
+pause.runs_all:
+  en: "No queued item can be picked up either. Calls that need no approval, and work that an agent has started or been cleared for, go on."
+  ko: "결재 항목에도 착수할 수 없습니다. 승인이 필요 없는 호출과, 에이전트가 이미 시작했거나 승인을 전달받은 작업은 계속됩니다."
+  ja: "依頼への着手もできません。承認が不要な呼び出しと、エージェントが開始済みか承認を伝えられた作業は続きます。"
+pause.title: {en: "Pause", ko: "일시 정지", ja: "一時停止"}
+pause.badge: {en: "Paused", ko: "정지 중", ja: "停止中"}
+pause.change: {en: "Resume or change", ko: "재개 또는 변경", ja: "再開・変更"}
+pause.who:
+  en: "Only an administrator of all topics can pause or resume."
+  ko: "모든 주제의 관리자만 일시 정지하거나 재개할 수 있습니다."
+  ja: "一時停止と再開ができるのは、すべてのトピックの管理者だけです。"
+pause.claims:
+  en: "Also stop agents from picking up approved payments, emails and other queued items"
+  ko: "승인된 결제, 이메일 등 결재 항목의 착수도 막기"
+  ja: "承認済みの支払いやメールなどの依頼への着手も止める"
+pause.claims_too: {en: "Stop queued items too", ko: "결재 항목도 정지", ja: "依頼への着手も止める"}
+pause.paused: {en: "You have paused Countersign.", ko: "일시 정지했습니다.", ja: "一時停止しました。"}
+pause.resumed:
+  en: "Resumed. Approved work can run again."
+  ko: "재개했습니다. 승인된 작업이 다시 실행됩니다."
+  ja: "再開しました。承認済みの作業が再び実行されます。"
 pause.pause: {en: "Pause", ko: "일시 정지", ja: "一時停止"}
 pause.resume: {en: "Resume", ko: "재개", ja: "再開"}

@@ -12,6 +12,10 @@ error.form_too_large:
   en: "The form is too large. Go back and shorten it."
   ko: "입력한 내용이 너무 큽니다. 돌아가서 줄여 주세요."
   ja: "入力内容が大きすぎます。戻って短くしてください。"
+error.sent_before:
+  en: "This form was sent earlier, so nothing was done again. Open the page afresh to see how things stand."
+  ko: "이미 보낸 양식이어서 다시 처리하지 않았습니다. 페이지를 새로 열어 현재 상태를 확인하세요."
+  ja: "このフォームは送信済みのため、再度は処理していません。ページを開き直して現在の状態を確認してください。"
 error.form_unreadable:
   en: "The form could not be read, so nothing was changed. Reload the page and try again."
   ko: "양식을 읽을 수 없어 아무것도 바꾸지 않았습니다. 페이지를 새로 고친 뒤 다시 시도하세요."

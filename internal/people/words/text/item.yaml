@@ -16,10 +16,18 @@ item.result: {en: "Result", ko: "결과", ja: "結果"}
 item.raw: {en: "Raw JSON", ko: "원본 JSON", ja: "元の JSON"}
 item.timeline: {en: "Timeline", ko: "진행 내역", ja: "経過"}
 item.digest: {en: "Digest", ko: "다이제스트", ja: "ダイジェスト"}
-item.changed:
+item.erased: {en: "[erased]", ko: "[삭제됨]", ja: "[消去済み]"}
+item.reviewers_version: {en: "The text as a reviewer changed it", ko: "결재자가 수정한 내용", ja: "承認者が変更した後の内容"}
+item.recorded: {en: "The reason on record", ko: "기록된 사유 (영어)", ja: "記録された理由（英語）"}
+overtaken.edited:
   en: "Someone has just edited this item, so what you see is out of date."
   ko: "방금 다른 사람이 이 항목을 수정해서, 보고 있는 내용은 최신이 아닙니다."
   ja: "他の人がこの項目を編集したため、表示中の内容は最新ではありません。"
+overtaken.settled: {en: "This item is no longer waiting.", ko: "더 이상 대기 중인 항목이 아닙니다.", ja: "この項目はもう承認待ちではありません。"}
+overtaken.both:
+  en: "This item is settled. Its text has changed, and you see the earlier one."
+  ko: "처리가 끝난 항목입니다. 내용이 바뀌었으며, 보고 있는 것은 이전 내용입니다."
+  ja: "この項目は処理済みです。内容が変わっており、表示中のものは変更前です。"
 item.show_latest: {en: "Show the latest", ko: "최신 내용 보기", ja: "最新の内容を表示"}
 
 fact.requester: {en: "Asked by", ko: "요청자", ja: "依頼者"}
@@ -45,6 +53,17 @@ priority.computed:
 via.proxy: {en: "Runs when the agent comes back for it", ko: "에이전트가 다시 요청할 때 실행", ja: "エージェントが再度求めたときに実行"}
 via.hook: {en: "Runs when the agent repeats it", ko: "에이전트가 다시 호출할 때 실행", ja: "エージェントが再度呼び出したときに実行"}
 via.gateway: {en: "Runs as soon as it is approved", ko: "승인 즉시 실행", ja: "承認後すぐに実行"}
+via.paused: {en: "Does not run while Countersign is paused", ko: "일시 정지 중에는 실행되지 않음", ja: "一時停止中は実行されません"}
+kind.tool_call: {en: "Tool call", ko: "도구 호출", ja: "ツール呼び出し"}
+kind.shell_command: {en: "Command", ko: "명령", ja: "コマンド"}
+rule.numbered: {en: "Rule {0}", ko: "규칙 {0}", ja: "ルール {0}"}
+rule.built_in: {en: "Built-in: {0}", ko: "기본 규칙: {0}", ja: "組み込み：{0}"}
+rule.delete: {en: "deleting", ko: "삭제", ja: "削除"}
+rule.discard_work: {en: "discarding work", ko: "작업 폐기", ja: "作業の破棄"}
+rule.mass_change: {en: "changing much at once", ko: "대량 변경", ja: "一括変更"}
+rule.pay: {en: "paying", ko: "결제", ja: "支払い"}
+rule.publish: {en: "publishing", ko: "게시", ja: "公開"}
+rule.unreadable: {en: "a command that cannot be read in advance", ko: "미리 해석할 수 없는 명령", ja: "事前に解析できないコマンド"}
 
 proof.chat: {en: "relayed by an agent", ko: "에이전트가 전달", ja: "エージェントによる伝達"}
 proof.host: {en: "in the agent’s app", ko: "에이전트 앱에서 확인", ja: "エージェントのアプリで確認"}
@@ -65,11 +84,20 @@ state.failed: {en: "Failed", ko: "실패", ja: "失敗"}
 state.unknown: {en: "Outcome unknown", ko: "결과 불명", ja: "結果不明"}
 state.stale: {en: "Stale, not run", ko: "무효, 실행 안 됨", ja: "無効・未実行"}
 state.lapsed: {en: "Lapsed, not run", ko: "시한 경과, 실행 안 됨", ja: "時間切れ・未実行"}
+state.ended: {en: "Approval ended", ko: "승인 종료", ja: "承認終了"}
 
 standing.unclaimed:
   en: "Approved {0}, and nobody has picked it up yet."
   ko: "{0} 승인되었지만 아직 아무도 착수하지 않았습니다."
   ja: "承認済み（{0}）ですが、まだ誰も着手していません。"
+standing.told:
+  en: "Approved, and the agent heard so {0}. It may have acted without reporting."
+  ko: "승인되었고 {0} 에이전트에게 전달되었습니다. 보고 없이 실행했을 수 있습니다."
+  ja: "承認され、エージェントに伝わっています（{0}）。報告なしに実行された可能性があります。"
+standing.told_ended:
+  en: "The approval has ended, but the agent had heard of it {0} and may have acted. Check with it."
+  ko: "승인은 끝났지만 {0} 에이전트에게 전달되어 이미 실행했을 수 있습니다. 확인해 보세요."
+  ja: "承認は終了しましたが、エージェントに伝わっていた（{0}）ため、実行済みの可能性があります。確認してください。"
 standing.lapses:
   en: "Unless it runs, the approval lapses {0}."
   ko: "실행하지 않으면 {0} 승인이 효력을 잃습니다."
@@ -110,6 +138,7 @@ decided.cancelled: {en: "Cancelled by {0}", ko: "취소: {0}", ja: "取り消し
 event.queued: {en: "Asked", ko: "요청", ja: "依頼"}
 event.voted: {en: "Agreed", ko: "동의", ja: "同意"}
 event.edited: {en: "Edited", ko: "수정", ja: "編集"}
+event.vote_withdrawn: {en: "Approval withdrawn", ko: "동의 철회", ja: "同意を撤回"}
 event.approved: {en: "Approved", ko: "승인", ja: "承認"}
 event.modified: {en: "Approved with changes", ko: "수정 후 승인", ja: "修正して承認"}
 event.rejected: {en: "Rejected", ko: "반려", ja: "却下"}

@@ -8,6 +8,8 @@ nav.inbox: {en: "Inbox", ko: "결재함", ja: "受信箱"}
 nav.history: {en: "History", ko: "기록", ja: "履歴"}
 nav.demo: {en: "Demo", ko: "데모", ja: "デモ"}
 nav.back: {en: "Back to the inbox", ko: "결재함으로 돌아가기", ja: "受信箱に戻る"}
+nav.back_to_history: {en: "Back to the history", ko: "기록으로 돌아가기", ja: "履歴に戻る"}
+nav.close: {en: "Close", ko: "닫기", ja: "閉じる"}
 nav.cancel: {en: "Go back", ko: "돌아가기", ja: "戻る"}
 nav.view: {en: "View", ko: "보기", ja: "表示"}
 nav.sign_out: {en: "Sign out", ko: "로그아웃", ja: "ログアウト"}
@@ -24,6 +26,7 @@ live.offline:
 keys.title: {en: "Keyboard shortcuts", ko: "단축키", ja: "キーボードショートカット"}
 keys.move: {en: "Next and previous item", ko: "다음 항목, 이전 항목", ja: "次の項目、前の項目"}
 keys.note: {en: "Write a note", ko: "메모 쓰기", ja: "メモを書く"}
+keys.scroll: {en: "Read on in the item", ko: "항목 이어서 읽기", ja: "項目の続きを読む"}
 keys.select: {en: "Select for a joint verdict", ko: "일괄 처리할 항목 선택", ja: "一括処理の対象に選ぶ"}
 keys.open: {en: "Open on its own page", ko: "별도 페이지로 열기", ja: "単独のページで開く"}
 keys.enabled: {en: "Use these shortcuts", ko: "단축키 사용", ja: "ショートカットを使う"}

@@ -30,9 +30,16 @@ review.confirm_reject: {en: "Reject|Reject {0} items", ko: "{0}건 반려", ja: 
 review.done_approve: {en: "You approved {0} items.", ko: "{0}건을 승인했습니다.", ja: "{0}件を承認しました。"}
 review.done_reject: {en: "You rejected {0} items.", ko: "{0}건을 반려했습니다.", ja: "{0}件を却下しました。"}
 review.partly:
-  en: "Your verdict was recorded for {0} of {1} items. The rest are listed below."
-  ko: "{1}건 중 {0}건을 처리했습니다. 나머지는 아래에 있습니다."
-  ja: "{1}件中{0}件を処理しました。残りは以下のとおりです。"
+  en: "Your verdict was recorded for {0} of {1} items."
+  ko: "{1}건 중 {0}건을 처리했습니다."
+  ja: "{1}件中{0}件を処理しました。"
+review.some_wait:
+  en: "You agreed to {1} items. 1 of them still needs someone else.|You agreed to {1} items. {0} of them still need someone else."
+  ko: "{1}건에 동의했습니다. 그중 {0}건은 다른 사람의 승인이 더 필요합니다."
+  ja: "{1}件に同意しました。うち{0}件は、さらに他の人の承認が必要です。"
+review.waits: {en: "Waiting for another approval.", ko: "추가 승인을 기다립니다.", ja: "追加の承認を待っています。"}
+review.line: {en: "{0}: {1}", ko: "{0}: {1}", ja: "{0}：{1}"}
+review.own_note: {en: "Your note on this item", ko: "이 항목에 쓴 메모", ja: "この項目へのメモ"}
 review.skipped: {en: "Not included", ko: "제외된 항목", ja: "対象外の項目"}
 review.none_chosen:
   en: "Select at least one item first."

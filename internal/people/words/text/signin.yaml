@@ -28,9 +28,9 @@ signin.too_many:
   ko: "링크 요청이 너무 많습니다. 1분 뒤에 다시 시도하세요."
   ja: "リンクの要求が多すぎます。1分後にやり直してください。"
 signin.mailed:
-  en: "If that address is registered here, a link is on its way."
-  ko: "등록된 주소라면 곧 링크가 도착합니다."
-  ja: "登録済みのアドレスであれば、まもなくリンクが届きます。"
+  en: "If that address is registered here, a link is on its way. At most {0} are sent in {1} minutes, and each of them works."
+  ko: "등록된 주소라면 곧 링크가 도착합니다. {1}분 동안 최대 {0}개를 보내며, 어느 것이든 쓸 수 있습니다."
+  ja: "登録済みのアドレスであれば、まもなくリンクが届きます。送信は{1}分間に{0}通までで、どのリンクも使えます。"
 signin.mail_subject:
   en: "Your Countersign sign-in link"
   ko: "Countersign 로그인 링크"

@@ -6,12 +6,13 @@ verdict.code: {en: "6-digit code", ko: "6자리 인증 코드", ja: "6桁の確�
 verdict.approve_passkey: {en: "Approve with passkey", ko: "패스키로 승인", ja: "パスキーで承認"}
 verdict.cancel_offer: {en: "Take this approval back…", ko: "승인 철회…", ja: "承認を取り消す…"}
 verdict.cancel: {en: "Cancel the approval", ko: "승인 취소", ja: "承認を取り消す"}
+verdict.withdraw: {en: "Withdraw my approval", ko: "내 승인 철회", ja: "自分の承認を撤回"}
+verdict.cancel_told:
+  en: "The agent has already heard that this is approved, so cancelling may come too late."
+  ko: "에이전트가 이미 승인을 전달받아, 취소해도 늦을 수 있습니다."
+  ja: "エージェントには承認がすでに伝わっているため、取り消しが間に合わない可能性があります。"
 verdict.settle_succeeded: {en: "It happened", ko: "실행되었음", ja: "実行された"}
 verdict.settle_failed: {en: "It did not happen", ko: "실행되지 않았음", ja: "実行されなかった"}
-verdict.changed:
-  en: "Someone edited this item while you were reading it, so your verdict was not recorded. Read it again."
-  ko: "읽는 동안 다른 사람이 항목을 수정해서 결재가 기록되지 않았습니다. 다시 확인하세요."
-  ja: "確認中に他の人がこの項目を編集したため、判断は記録されていません。もう一度確認してください。"
 verdict.too_late:
   en: "This item had already been settled ({0}), so nothing was changed."
   ko: "이미 처리된 항목이어서({0}) 아무것도 바뀌지 않았습니다."
@@ -45,6 +46,12 @@ done.approved: {en: "Approved: {0}", ko: "승인했습니다: {0}", ja: "承認�
 done.modified: {en: "Approved with changes: {0}", ko: "수정 후 승인했습니다: {0}", ja: "修正して承認しました：{0}"}
 done.rejected: {en: "Rejected: {0}", ko: "반려했습니다: {0}", ja: "却下しました：{0}"}
 done.cancelled: {en: "Cancelled: {0}", ko: "취소했습니다: {0}", ja: "取り消しました：{0}"}
+done.told:
+  en: "Cancelled, but the agent had heard of the approval and may have acted: {0}"
+  ko: "취소했지만 에이전트가 이미 승인을 전달받아 실행했을 수 있습니다: {0}"
+  ja: "取り消しましたが、承認が伝わっていたため実行済みの可能性があります：{0}"
+done.withdrawn: {en: "You have withdrawn your approval: {0}", ko: "승인을 철회했습니다: {0}", ja: "承認を撤回しました：{0}"}
+done.already: {en: "You had already done this ({1}): {0}", ko: "이미 처리했습니다({1}): {0}", ja: "すでに処理済みです（{1}）：{0}"}
 done.succeeded: {en: "Recorded as done: {0}", ko: "완료로 기록했습니다: {0}", ja: "完了として記録しました：{0}"}
 done.failed: {en: "Recorded as failed: {0}", ko: "실패로 기록했습니다: {0}", ja: "失敗として記録しました：{0}"}
 
@@ -65,10 +72,22 @@ edit.not_a_number:
   ko: "쉼표나 기호 없이 1200.50처럼 숫자를 입력하세요."
   ja: "カンマや記号を付けず、1200.50 のように数値を入力してください。"
 edit.check_fields: {en: "Check the marked fields.", ko: "표시된 입력란을 확인하세요.", ja: "印の付いた入力欄を確認してください。"}
-edit.removed:
-  en: "An edit cannot remove a field ({0}). Put it back, and set it to null if it should be empty."
-  ko: "필드({0})는 삭제할 수 없습니다. 되돌린 뒤, 비우려면 null로 설정하세요."
-  ja: "フィールド（{0}）は削除できません。元に戻し、空にするには null を指定してください。"
+edit.remove: {en: "Remove", ko: "삭제", ja: "削除"}
+edit.discard: {en: "Discard changes", ko: "수정 취소", ja: "変更を破棄"}
+edit.one_line:
+  en: "This field holds one line. Take the line break out, or edit as JSON."
+  ko: "한 줄만 입력할 수 있습니다. 줄바꿈을 지우거나 JSON으로 수정하세요."
+  ja: "この欄は1行です。改行を消すか、JSON で編集してください。"
+edit.null:
+  en: "This has no value now. A number is saved as a number; to save it as text, put it in \"double quotes\"."
+  ko: "현재 값이 없습니다. 숫자는 숫자로 저장되며, 문자로 저장하려면 \"큰따옴표\"로 감싸세요."
+  ja: "現在は値がありません。数字は数値として保存されます。文字として保存するには \"二重引用符\" で囲んでください。"
+edit.bad_json:
+  en: "This is not one valid JSON object. Look at line {0} for a missing comma or quote, or a key that appears twice."
+  ko: "올바른 JSON 객체가 아닙니다. {0}번째 줄에 빠진 쉼표나 따옴표, 중복된 키가 있는지 확인하세요."
+  ja: "正しい JSON オブジェクトではありません。{0}行目に、カンマや引用符の抜け、キーの重複がないか確認してください。"
+edit.huge_number: {en: "The number in {0} is too large.", ko: "{0}의 숫자가 너무 큽니다.", ja: "{0} の数値が大きすぎます。"}
+edit.removed: {en: "removed", ko: "삭제됨", ja: "削除"}
 edit.unchanged:
   en: "You have not changed anything. Change a field, or go back and approve the item as it is."
   ko: "바뀐 내용이 없습니다. 내용을 수정하거나, 돌아가서 그대로 승인하세요."

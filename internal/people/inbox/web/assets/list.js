@@ -1,9 +1,13 @@
 // The list: the item beside it, the selection, and the dialog that confirms a verdict.
 
-import { fetchPage, find, findAll, hit, isPlainClick } from "./page.js";
+import { restoreDrafts, saveDraft } from "./drafts.js";
+import { aim, fetchPage, find, findAll, hit, isPlainClick, memory } from "./page.js";
 
 export const rows = () => findAll(".row");
 export const currentRow = () => find(".row[aria-current]");
+/** The row that has taken the place of a current row which has left the list. */
+export const resumeRow = () => find(".row[data-resume]");
+export const hasTicks = () => find(".row :checked") !== null;
 export const hasPane = () => (find("#pane")?.offsetWidth ?? 0) > 0;
 
 /** @param {ParentNode} within */
@@ -17,10 +21,16 @@ let wanted = "";
  * @param {HTMLElement} row
  */
 export async function select(row) {
-  currentRow()?.removeAttribute("aria-current");
-  row.setAttribute("aria-current", "true");
   row.scrollIntoView({ block: "nearest" });
   find(".row-main", row)?.focus({ preventScroll: true });
+  await show(row);
+}
+
+/** @param {HTMLElement} row */
+async function show(row) {
+  currentRow()?.removeAttribute("aria-current");
+  resumeRow()?.removeAttribute("data-resume");
+  row.setAttribute("aria-current", "true");
   const pane = find("#pane");
   const address = row.dataset.beside;
   if (!pane || !address || !hasPane()) return;
@@ -31,6 +41,7 @@ export async function select(row) {
   if (wanted !== address) return;
   if (!item) return location.assign(address);
   pane.replaceChildren(item);
+  restoreDrafts(pane);
   pane.inert = false;
   pane.scrollTop = 0;
   history.replaceState(null, "", address);
@@ -49,7 +60,7 @@ export function mergeRows(fresh) {
   const top = anchor?.getBoundingClientRect().top ?? 0;
   const focused = document.activeElement;
 
-  for (const row of rows()) if (!ids.has(row.id)) row.remove();
+  for (const row of rows()) if (!ids.has(row.id)) removeRow(row);
   arrived.forEach((next, index) => {
     const row = document.getElementById(next.id) ?? next;
     if (row !== next) updateRow(row, next);
@@ -58,7 +69,18 @@ export function mergeRows(fresh) {
 
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
   if (anchor) (hasPane() ? find("#list") : window)?.scrollBy(0, anchor.getBoundingClientRect().top - top);
+  restoreDrafts(list);
   showTicks();
+  const [first] = rows();
+  if (first && hasPane() && !find("#item") && !currentRow()) show(first);
+}
+
+/** @param {HTMLElement} row */
+function removeRow(row) {
+  if (row.matches("[aria-current], [data-resume]")) {
+    (row.nextElementSibling ?? row.previousElementSibling)?.setAttribute("data-resume", "");
+  }
+  row.remove();
 }
 
 /**
@@ -98,20 +120,35 @@ async function confirmVerdict(address) {
     dialog.close();
   });
   document.body.append(dialog);
+  restoreDrafts(dialog);
   dialog.showModal();
   // Enter confirms at once only when there is nothing more to scroll to.
   const inSight = dialog.scrollHeight <= dialog.clientHeight;
-  ((inSight && find("#review-confirm")) || find("#review-title"))?.focus();
+  if (inSight && find("#review-confirm")) aim(find("#review-confirm"));
+  else find("#review-title")?.focus();
+}
+
+/** @param {HTMLAnchorElement} more leads to a longer list, which is to open where this one is */
+function keepOpenItem(more) {
+  const address = new URL(more.href);
+  address.searchParams.set("item", find("#item")?.dataset.id ?? "");
+  more.href = address.href;
+  memory.set("more", "true");
 }
 
 export function startList() {
   const form = find("#list");
   if (!(form instanceof HTMLFormElement)) return;
-  if (hasPane()) currentRow()?.scrollIntoView({ block: "nearest" });
+  if (hasPane() && new URLSearchParams(location.search).has("item") && !memory.get("more")) {
+    (currentRow() ?? resumeRow())?.scrollIntoView({ block: "nearest" });
+  }
+  memory.remove("more");
+  showTicks();
 
   form.addEventListener("click", (event) => {
     const link = hit(event, "a");
     const row = hit(event, ".row");
+    if (link instanceof HTMLAnchorElement && link.id === "more") keepOpenItem(link);
     if (!(link instanceof HTMLAnchorElement) || !row || !isPlainClick(event)) return;
     if (link.matches("[data-dialog]")) {
       event.preventDefault();
@@ -123,7 +160,10 @@ export function startList() {
   });
   form.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLInputElement && target.id === "pick-all") {
-      for (const box of boxes(form)) box.checked = target.checked;
+      for (const box of boxes(form)) {
+        box.checked = target.checked;
+        saveDraft(box);
+      }
     }
     showTicks();
   });
@@ -131,6 +171,8 @@ export function startList() {
     event.preventDefault();
     const query = new URLSearchParams();
     for (const [name, value] of new FormData(form, event.submitter)) query.append(name, String(value));
+    const open = currentRow()?.dataset.beside;
+    if (open && !find(":checked", currentRow())) query.set("back", open);
     confirmVerdict(`/review?${query}`);
   });
 }

@@ -1,7 +1,8 @@
 // Keeps a page current. It never changes the selection, or content that someone may be reading.
 
+import { restoreDrafts } from "./drafts.js";
 import { mergeRows } from "./list.js";
-import { fetchPage, find, findAll, request } from "./page.js";
+import { fetchPage, find, findAll } from "./page.js";
 
 /** A busy queue refreshes the page no more often than this, in milliseconds. */
 const pause = 400;
@@ -17,19 +18,17 @@ function replaceChanged(parts, fresh) {
   for (const part of parts) {
     const next = fresh.getElementById(part.id);
     if (!next || (part.dataset.live ? part.dataset.live === next.dataset.live : part.isEqualNode(next))) continue;
-    const typed = part.querySelector("textarea")?.value;
-    const note = next.querySelector("textarea");
-    if (note && typed) note.value = typed;
     const focused = part.querySelector("a:focus")?.getAttribute("href");
     const { scrollTop, scrollLeft } = part;
     part.replaceWith(next);
+    restoreDrafts(next);
     next.scrollTo(scrollLeft, scrollTop);
     if (focused) find(`a[href="${CSS.escape(focused)}"]`, next)?.focus({ preventScroll: true });
   }
 }
 
 /** @param {Document} page */
-const versionOf = (page) => find("[data-version]", page)?.dataset.version;
+const versionOf = (page) => page.body.dataset.version;
 
 /** @param {HTMLElement} list */
 async function refreshList(list) {
@@ -43,15 +42,15 @@ async function refreshList(list) {
 
 /** @param {HTMLElement} item */
 async function refreshItem(item) {
+  const { id, digest = "", status = "" } = item.dataset;
   const back = find("[name=back]", item)?.getAttribute("value") ?? "";
-  const fresh = await fetchPage(`/items/${item.dataset.id}?${new URLSearchParams({ back })}`, "refresh");
+  const fresh = await fetchPage(`/items/${id}?${new URLSearchParams({ back, digest, status })}`, "refresh");
   if (!item.isConnected) return versionOf(fresh);
-  if (find("#item", fresh)?.dataset.digest === item.dataset.digest) {
-    replaceChanged(findAll("[data-live]", item), fresh);
-  } else {
-    // The form keeps the digest of what is shown, so the queue refuses a verdict from it.
-    find("#item-changed")?.removeAttribute("hidden");
-  }
+  const now = find("#item", fresh)?.dataset;
+  // After someone's edit the form must keep the digest of what is shown, so that the queue refuses it.
+  const keepsForm = now?.digest !== digest && now?.status === "pending";
+  const parts = findAll("[data-live]", item).filter((part) => !(keepsForm && part.id === "item-actions"));
+  replaceChanged(parts, fresh);
   return versionOf(fresh);
 }
 
@@ -72,23 +71,28 @@ const visibilityChange = () =>
 
 export async function startLive() {
   let version = versionOf(document);
+  let failed = false;
   let waiting = new AbortController();
   // Browsers allow few connections to one host, so a tab out of sight holds none.
   document.addEventListener("visibilitychange", () => waiting.abort());
-  while (version !== undefined) {
+  while (find("#paused")) {
     if (document.hidden) await visibilityChange();
     waiting = new AbortController();
+    // After a failure, a pause that matches none makes the answer come at once.
+    const query = new URLSearchParams({ pause: failed ? "unknown" : (find("#paused")?.dataset.live ?? "") });
+    if (version !== undefined) query.set("after", version);
     try {
-      await request(`/live?after=${version}`, "refresh", waiting.signal);
+      const frame = await fetchPage(`/live?${query}`, "refresh", waiting.signal);
+      replaceChanged(findAll("#paused, #pause-badge"), frame);
       version = await refresh();
+      failed = false;
       find("#offline")?.setAttribute("hidden", "");
       await sleep(pause);
     } catch {
       if (waiting.signal.aborted) continue;
       await sleep(retryPause);
-      find("#offline")?.toggleAttribute("hidden", version !== "");
-      // No version matches this one, so the next answer comes at once.
-      version = "";
+      find("#offline")?.toggleAttribute("hidden", !failed);
+      failed = true;
     }
   }
 }

@@ -30,18 +30,43 @@ export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event
  * @param {"show" | "refresh"} purpose
  * @param {AbortSignal} [signal]
  */
-export async function request(address, purpose, signal) {
+export async function fetchPage(address, purpose, signal) {
   const response = await fetch(address, { headers: { "Countersign-Fetch": purpose }, signal });
   if (response.status === 401) location.assign(location.href);
   if (!response.ok) throw new Error(`${address}: ${response.status}`);
-  return response;
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
 /**
- * @param {string} address
- * @param {"show" | "refresh"} purpose
+ * @template T
+ * @param {() => T} use
  */
-export async function fetchPage(address, purpose) {
-  const response = await request(address, purpose);
-  return new DOMParser().parseFromString(await response.text(), "text/html");
+function ifStored(use) {
+  try {
+    return use();
+  } catch {
+    // Storage is full or turned off, which must not stop a verdict.
+    return null;
+  }
+}
+
+/** What this tab remembers from page to page, until it is closed. */
+export const memory = {
+  /** @param {string} key */
+  get: (key) => ifStored(() => sessionStorage.getItem(key)),
+  /** @type {(key: string, value: string) => unknown} */
+  set: (key, value) => ifStored(() => sessionStorage.setItem(key, value)),
+  /** @param {string} key */
+  remove: (key) => ifStored(() => sessionStorage.removeItem(key)),
+  keys: () => ifStored(() => Object.keys(sessionStorage)) ?? [],
+};
+
+/**
+ * Focuses the button of a verdict that the reader has chosen but not yet given. See keys.js.
+ * @param {HTMLElement | null} button
+ */
+export function aim(button) {
+  find("[data-aimed]")?.removeAttribute("data-aimed");
+  button?.setAttribute("data-aimed", "");
+  button?.focus();
 }
