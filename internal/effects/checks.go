@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"net/netip"
 	"path"
 	"regexp"
 	"slices"
@@ -28,8 +27,6 @@ func check(name string) func(site) bool {
 		return site.mirrorsOverPrecious
 	case "outside":
 		return site.reachesOutside
-	case "writes-device":
-		return site.writesDevice
 	case "dangerous-code":
 		return site.hasDangerousCode
 	case "forced-by-setting":
@@ -44,22 +41,38 @@ func check(name string) func(site) bool {
 		return site.isDjango
 	case "writes-api":
 		return site.writesAPI
-	case "remote-url":
-		return site.hasRemoteURL
+	case "mass-redis":
+		return site.hasMassRedis
+	case "sends-data":
+		return site.sendsData
+	case "destructive-request":
+		return site.makesDestructiveRequest
+	case "destructive-procedure":
+		return site.callsDestructiveProcedure
+	case "streams-out":
+		return site.streamsOut
+	case "streams-destruction":
+		return site.streamsDestruction
+	case "copies-to-remote":
+		return site.copiesToRemote
+	case "transfer-changes":
+		return site.transferChanges
+	case "moves-away":
+		return site.movesAway
+	case "beyond-scratch":
+		return site.reachesBeyondScratch
+	case "exposes":
+		return site.exposes
+	case "vital-service":
+		return site.namesVitalService
+	case "vital-package":
+		return site.namesVitalPackage
+	case "kills-all":
+		return site.killsAll
+	case "every-container":
+		return site.removesEveryContainer
 	}
 	return nil
-}
-
-func (s site) writesDevice() bool {
-	isDisk := func(file string) bool {
-		return shell.Fits("/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/mapper/*|/dev/md*", file)
-	}
-	for _, arg := range s.Args {
-		if file, ok := strings.CutPrefix(arg.Text, "of="); ok && s.Program == "dd" && (isDisk(file) || arg.Dynamic) || s.Program == "tee" && isDisk(file) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(s.Redirects, func(r shell.Redirect) bool { return r.Writes && isDisk(r.Target.Text) })
 }
 
 // hasDangerousCode catches the plain ways in which a one-liner stands in for a
@@ -96,6 +109,9 @@ func (s site) forcedBySetting() bool {
 // restoresFolders tells git checkout . from a change of branch, and from
 // restoring a file by name.
 func (s site) restoresFolders() bool {
+	if s.HasFlag("--pathspec-from-file") {
+		return true
+	}
 	operands := s.Operands()
 	paths := 0
 	if operands[0].Text == "restore" {
@@ -119,49 +135,6 @@ func (s site) isDjango() bool {
 	return !strings.HasPrefix(s.Program, "py") || path.Base(s.Script.Text) == "manage.py"
 }
 
-func (s site) hasMassSQL() bool {
-	return isMassSQL(s.Input) || slices.ContainsFunc(s.Args, func(arg shell.Word) bool {
-		text := arg.Text
-		if strings.HasPrefix(text, "--") && strings.Contains(text, "=") && isMassSQL(text[strings.Index(text, "=")+1:]) {
-			return true
-		}
-		return isMassSQL(text) || arg.IsFlag() && isMassSQL(text[2:])
-	})
-}
-
-// sqlPatterns match what in SQL is only data, and a condition that picks one row.
-var sqlPatterns = sync.OnceValues(func() (data, oneRow *regexp.Regexp) {
-	return regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/`), regexp.MustCompile(`\bwhere\s+"?(id|uuid|email|key)"?\s*=\s*(\d+|\?|\$\w+)\s*(returning\b.*)?$`)
-})
-
-func isMassSQL(text string) bool {
-	if text = strings.ToLower(text); !shell.ContainsAny(text, "drop", "truncate", "delete", "update") {
-		return false
-	}
-	data, oneRow := sqlPatterns()
-	text = data.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '\'' {
-			return "?"
-		}
-		return " "
-	})
-	for statement := range strings.SplitSeq(text, ";") {
-		words := shell.PlainWords(statement)
-		if len(words) < 2 {
-			continue
-		}
-		changesRows := shell.Among(words[0], "delete update") || shell.Among(words[0], "with do explain begin") && shell.AnyAmong(words, "delete update drop truncate")
-		if shell.Among(words[0], "drop truncate") || words[0] == "alter" && shell.AnyAmong(words, "drop") || changesRows && !oneRow.MatchString(statement) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s site) hasMassMongo() bool {
-	return shell.ContainsAny(s.String()+s.Input, "dropDatabase", ".drop(", "deleteMany", "updateMany", ".remove(")
-}
-
 // writesAPI follows gh api, which posts as soon as it is given a field.
 func (s site) writesAPI() bool {
 	if slices.Contains(s.Args, shell.Word{Text: "graphql"}) {
@@ -174,40 +147,17 @@ func (s site) writesAPI() bool {
 	return s.hasAnyFlag("-f|-F|--field|--raw-field|--input")
 }
 
-// hasRemoteURL reports whether a request may leave this machine: it does unless
-// it names a local address and no other.
-func (s site) hasRemoteURL() bool {
-	var local bool
-	for i, arg := range s.Args {
-		if arg.IsFlag() && !strings.HasPrefix(arg.Text, "--url=") || i > 0 && shell.Fits("-d|-H|-F|-e|--data*|--json|--header|--form", s.Args[i-1].Text) {
-			continue
-		}
-		address := strings.TrimPrefix(arg.Text, "--url=")
-		scheme, rest, isURL := strings.Cut(address, "://")
-		if isURL = isURL && !strings.ContainsAny(scheme, `/="{ `); isURL {
-			address = rest
-		}
-		isLocal := isLocalAddress(address)
-		if isURL && !isLocal {
-			return true
-		}
-		local = local || isLocal
-	}
-	return !local
+// removesEveryContainer finds docker rm $(docker ps -aq), which takes other projects' containers too.
+func (s site) removesEveryContainer() bool {
+	return shell.AnyAmong(texts(s.Operands()), "rm remove") && slices.ContainsFunc(s.Args, func(arg shell.Word) bool {
+		return arg.Dynamic && shell.Fits("* ps -*|* container ls -*", arg.Text) && !shell.ContainsAny(arg.Text, "--filter", " -f", "grep", "compose")
+	})
 }
 
-func isLocalAddress(address string) bool {
-	if end := strings.IndexAny(address, "/?#"); end >= 0 {
-		address = address[:end]
+func texts(words []shell.Word) []string {
+	list := make([]string, len(words))
+	for i, word := range words {
+		list[i] = word.Text
 	}
-	host := address[strings.LastIndexByte(address, '@')+1:]
-	if port := strings.LastIndexByte(host, ':'); port >= 0 && !strings.HasSuffix(host, "]") {
-		if host = host[:port]; host == "" {
-			return true
-		}
-	}
-	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
-		return ip.IsLoopback() || ip.IsUnspecified()
-	}
-	return shell.Fits("localhost|*.localhost|host.docker.internal", strings.ToLower(host))
+	return list
 }

@@ -15,7 +15,7 @@ const (
 	caches = "node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|.cache|.parcel-cache|.turbo|.next|.nuxt|.svelte-kit|" +
 		".vite|.tox|.nox|.venv|DerivedData|*.egg-info|.DS_Store|*.pyc"
 	// outputs are disposable within the project.
-	outputs = "build|_build|.build|build-*|cmake-build-*|dist|out|.output|target|bin|obj|coverage|htmlcov|.nyc_output|.coverage*|venv|vendor|Pods|" +
+	outputs = "build|_build|.build|build-*|cmake-build-*|dist|out|.output|target|bin|obj|coverage|coverage-*|dist-*|htmlcov|.nyc_output|.coverage*|venv|vendor|Pods|" +
 		".gradle|.terraform|.dart_tool|.angular|.astro|.expo|.docusaurus|.eggs|.ipynb_checkpoints|_site|storybook-static|test-results|playwright-report|" +
 		"tmp|.tmp|temp|cache|logs|package-lock.json|yarn.lock|pnpm-lock.yaml|bun.lock*|*.tsbuildinfo|.eslintcache|" +
 		"*.log|*.tmp|*.bak|*.orig|*.rej|*.swp|*~|*.o|*.a|*.so|*.class|*.out|*.prof|*.test|*.pid|*.map|*.whl|*.aux"
@@ -56,13 +56,38 @@ func (s site) locate(name string) location {
 	if !shell.IsRooted(project) {
 		at.inProject = !shell.IsRooted(full)
 	}
-	for _, root := range []string{"/tmp/", "/var/tmp/", "/private/tmp/"} {
-		if rest, ok := strings.CutPrefix(full, root); ok {
-			top, _, _ := strings.Cut(rest, "/")
-			at.scratch = strings.Trim(top, "*?.") != "" && top[0] != '$' && !strings.HasPrefix(root, project+"/") && !shell.Fits(root+top+"/*", project+"/")
-		}
+	if root := temporaryRoot(full); root != "" {
+		top, _, _ := strings.Cut(full[len(root):], "/")
+		holdsProject := shell.Match(withoutPrivate(root)+top+"/*", withoutPrivate(project)+"/")
+		at.scratch = strings.Trim(top, "*?.") != "" && top[0] != '$' && !strings.HasPrefix(root, project+"/") && !holdsProject
 	}
 	return at
+}
+
+// temporaryRoot returns the system's temporary folder with which a path starts, up to its last slash, or "".
+func temporaryRoot(full string) string {
+	const roots = "/tmp/ /var/tmp/ /dev/shm/ /var/folders/*/*/T/ ?:/Users/*/AppData/Local/Temp/ /?/Users/*/AppData/Local/Temp/ ~/AppData/Local/Temp/"
+	plain := withoutPrivate(full)
+	if !shell.ContainsAny(plain, "/tmp/", "/shm/", "/T/", "/Temp/") {
+		return ""
+	}
+	for root := range strings.FieldsSeq(roots) {
+		depth := strings.Count(root, "/")
+		if names := strings.SplitAfterN(plain, "/", depth+1); len(names) > depth {
+			if matched, _ := path.Match(root, strings.Join(names[:depth], "")); matched {
+				return strings.TrimSuffix(full, names[depth])
+			}
+		}
+	}
+	return ""
+}
+
+// withoutPrivate gives the two spellings of macOS's /tmp and /var the same one.
+func withoutPrivate(full string) string {
+	if strings.HasPrefix(full, "/private/") {
+		return full[len("/private"):]
+	}
+	return full
 }
 
 func (p location) has(globs string) bool {
@@ -104,8 +129,9 @@ func (s site) deletesPrecious() bool {
 func (s site) emptiesPrecious() bool {
 	operands := s.Operands()
 	sizes := slices.Concat(s.FlagValues("-s"), s.FlagValues("--size"))
-	return slices.Contains(sizes, "0") && slices.ContainsFunc(operands, func(target shell.Word) bool {
-		return target.Text != "0" && !s.locate(target.Text).disposable()
+	shrinks := slices.ContainsFunc(sizes, func(size string) bool { return shell.Fits("0|0K|0M|-*|<*|/*", size) })
+	return shrinks && slices.ContainsFunc(operands, func(target shell.Word) bool {
+		return !slices.Contains(sizes, target.Text) && !s.locate(target.Text).disposable()
 	})
 }
 

@@ -1,117 +1,76 @@
 package effects
 
 import (
-	_ "embed" // for hazards.rules
-	"iter"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/shell"
+	"github.com/countersign/countersign/internal/shell/catalog"
 )
 
-// hazardRules explains its own notation. It is matched as text, since a hook
-// judges one call and would spend longer building a table than using it.
-//
-//go:embed hazards.rules
-var hazardRules string
-
-const toolLine = "mcp: "
-
-// ruleLines yields each rule with the heading above it.
-func ruleLines() iter.Seq2[approval.Hazard, string] {
-	return func(yield func(approval.Hazard, string) bool) {
-		var heading approval.Hazard
-		for line := range strings.Lines(hazardRules) {
-			switch line = strings.TrimSpace(line); {
-			case line == "" || line[0] == '#':
-			case line[0] == '[':
-				heading.Family, heading.Reason, _ = strings.Cut(line[1:], "] ")
-			case !yield(heading, line):
-				return
-			}
-		}
-	}
-}
-
-// hazardOfName judges an MCP tool by the words of its name. It also reports
-// whether the name says that the tool only reads.
-func hazardOfName(server string, words []string) (_ *approval.Hazard, reads bool) {
-	// Servers often put their own name first, as in slack_get_post.
-	if len(words) > 1 && slices.Contains(payload.Words(server), words[0]) && toolWords()[words[0]] == nil {
-		words = words[1:]
-	}
-	for i, word := range words {
-		switch heading := toolWords()[word]; {
-		case heading == nil:
-		case heading.Family != "reads":
-			return heading, false
-		case i == 0 && !slices.Contains(words, "and") && !slices.Contains(words, "or"):
-			return nil, true
-		}
-	}
-	return nil, false
-}
-
-// toolWords has the heading of each word that the rules list for MCP tools.
-var toolWords = sync.OnceValue(func() map[string]*approval.Hazard {
-	headings := map[string]*approval.Hazard{}
-	for heading, line := range ruleLines() {
-		if list, ok := strings.CutPrefix(line, toolLine); ok {
-			for word := range strings.FieldsSeq(list) {
-				headings[word] = &heading
-			}
-		}
-	}
-	return headings
-})
-
+// hazardOf judges a command by its words alone.
 func (at Place) hazardOf(c *shell.Command) *approval.Hazard {
 	if c.Unknown != "" {
 		return &approval.Hazard{Family: "unreadable", Reason: c.Unknown}
 	}
-	if isRehearsal(c) {
-		return nil
+	s := site{c, at}
+	// The shell opens a redirection's file whatever the program is asked for.
+	if s.writesDevice() {
+		return hazardNamed("disk")
 	}
-	var hidden bool
-	for heading, line := range ruleLines() {
-		programs, rest, _ := strings.Cut(line, " ")
-		if !shell.Fits(programs, c.Program) {
-			continue
+	var name string
+	if !isRehearsal(c) {
+		name = s.byProgram()
+	}
+	return hazardNamed(cmp.Or(name, s.byTarget()))
+}
+
+// byProgram names the hazard that the program's rules find or, where they are silent, the general ones.
+func (s site) byProgram() string {
+	var hidden string
+	for outcome, rule := range catalog.Lookup(s.Program).Rules() {
+		terms := strings.Fields(rule)
+		switch matches := s.satisfies(terms); {
+		case matches && outcome == catalog.Passes:
+			return hidden
+		case matches:
+			return outcome
+		case outcome != catalog.Passes && isSubcommand(terms[0]) && terms[0] != "..." && s.HidesSubcommand():
+			hidden = "hidden"
 		}
-		terms := strings.Fields(rest)
-		if (site{c, at}).satisfies(terms) {
-			return &heading
-		}
-		hidden = hidden || len(terms) > 0 && isSubcommand(terms[0]) && terms[0] != "..." && c.HidesSubcommand()
 	}
-	if hidden {
-		return &approval.Hazard{Family: "unreadable", Reason: "its subcommand is not known until it runs"}
-	}
-	return nil
+	return cmp.Or(s.byWords(), hidden)
 }
 
 // isRehearsal reports whether the command only says what it would do.
 func isRehearsal(c *shell.Command) bool {
-	if shell.Among(c.Program, "rm unlink") || (site{Command: c}).writesDevice() {
-		return false
+	args := c.Options()
+	if shell.Among(c.Program, "rm unlink") {
+		return slices.Contains(args, shell.Word{Text: shell.WhatIf}) && c.Path.Text != "rm"
 	}
 	var rehearsal bool
-	args := c.Options()
 	for i, arg := range args {
-		switch afterFlag := i > 0 && args[i-1].IsFlag(); {
-		case shell.Among(arg.Text, "--no-dry-run --dry-run=false --dry-run=none"):
+		afterFlag, last := i > 0 && args[i-1].IsFlag(), i == len(args)-1
+		switch strings.ToLower(arg.Text) {
+		case "--no-dry-run", "--dry-run=false", "--dry-run=none":
 			return false
-		case shell.Among(arg.Text, "--help --version") && !afterFlag && i == len(args)-1:
-			rehearsal = true
-		case shell.Among(arg.Text, "--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true"):
+		case "--help", "--version", "-help", "/?":
+			rehearsal = rehearsal || last && !afterFlag
+		case "-h":
+			rehearsal = rehearsal || last && arg.Text == "-h" && i > 0 && c.Program != "shutdown" && !slices.ContainsFunc(args[:i], isNoSubcommand)
+		case "--dry-run", "--dryrun", "-dry-run", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-whatif", "--what-if":
+			if !last && args[i+1].Text == "false" {
+				return false
+			}
 			rehearsal = rehearsal || !afterFlag || !shell.Among(args[i-1].Text, "-o -e -m -d")
 		}
 	}
 	return rehearsal
 }
+
+func isNoSubcommand(arg shell.Word) bool { return !shell.IsPlainName(arg.Text) }
 
 func isSubcommand(term string) bool { return !strings.ContainsAny(term[:1], "-!@") }
 
@@ -119,7 +78,7 @@ func (s site) satisfies(terms []string) bool {
 	var subcommands []string
 	for _, term := range terms {
 		if isSubcommand(term) {
-			subcommands = append(subcommands, strings.ToLower(term))
+			subcommands = append(subcommands, term)
 		}
 	}
 	if !hasSubcommands(s.Args[s.Globals:], subcommands) {
@@ -139,6 +98,9 @@ func (s site) satisfies(terms []string) bool {
 // hasSubcommands needs no table of each program's options: a word that follows
 // a flag may be that flag's value, so both readings are tried.
 func hasSubcommands(args []shell.Word, terms []string) bool {
+	if len(terms) == 0 || len(args) == 0 || args[0].Text == "help" && terms[len(terms)-1] != "help" {
+		return len(terms) == 0 || slices.Equal(terms, []string{"..."})
+	}
 	anywhere := slices.Index(terms, "...")
 	if anywhere >= 0 {
 		terms = slices.Delete(terms, anywhere, anywhere+1)
@@ -151,8 +113,9 @@ func hasSubcommands(args []shell.Word, terms []string) bool {
 			continue
 		}
 		skippable := i > 0 && args[i-1].IsFlag() && !strings.Contains(args[i-1].Text, "=") || strings.HasPrefix(arg.Text, "+")
+		word := strings.ToLower(arg.Text)
 		for n, term := range slices.Backward(terms) {
-			reached[n+1] = reached[n+1] || reached[n] && shell.Fits(term, strings.ToLower(arg.Text))
+			reached[n+1] = reached[n+1] || reached[n] && shell.Fits(term, word)
 			reached[n] = reached[n] && (skippable || n == anywhere)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell/catalog"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
@@ -78,10 +79,16 @@ func TestTheFolderDecidesWhatIsDisposable(t *testing.T) {
 
 func TestBuiltinRulesAreWellFormed(t *testing.T) {
 	t.Parallel()
-	for heading, line := range ruleLines() {
-		for term := range strings.FieldsSeq(line) {
-			if name, ok := strings.CutPrefix(term, "@"); ok && check(name) == nil || heading.Reason == "" {
-				t.Errorf("%s: %s", line, term)
+	for program := range catalog.Names {
+		for outcome, rule := range catalog.Lookup(program).Rules() {
+			if outcome != catalog.Passes && hazardNamed(outcome) == nil {
+				t.Errorf("%s: no hazard is named %s", program, outcome)
+			}
+			for term := range strings.FieldsSeq(rule) {
+				name, isCheck := strings.CutPrefix(term, "@")
+				if isCheck && check(name) == nil || isSubcommand(term) && term != strings.ToLower(term) {
+					t.Errorf("%s: %s can never match", program, term)
+				}
 			}
 		}
 	}

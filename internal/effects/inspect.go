@@ -97,7 +97,7 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 		key := payload.Words(field.Key)
 		isPatch := shell.AnyAmong(name, "patch") && shell.AnyAmong(key, "command patch input")
 		isLine := shell.AnyAmong(key, "command cmd")
-		isSQL := shell.Among(field.Path, "sql query statement") && shell.AnyAmong(name, "sql query execute migration")
+		isSQL := isSQLArgument(name, key)
 		if !isPatch && !isLine && !isSQL && len(field.Value) > maxPath {
 			continue
 		}
@@ -119,14 +119,17 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 		tool.Hazard, reads = hazardOfName(call.Upstream, name)
 	}
 	if tool.Hazard == nil && massSQL && !reads {
-		tool.Hazard = &approval.Hazard{Family: "mass change", Reason: "it drops or empties a table, or changes many rows"}
+		tool.Hazard = hazardNamed("rows")
 	}
-	runsLines := call.Upstream != "" && !reads && shell.AnyAmong(name, "run exec execute shell bash terminal process")
+	runsLines := call.Upstream != "" && !reads && shell.AnyAmong(name, toolRuns)
 	for i := range inner {
 		// The text may be in another language, so what is unreadable is no hazard.
 		if !runsLines || inner[i].Unknown != "" {
 			inner[i].Hazard = nil
 		}
+	}
+	if call.Upstream != "" && !reads {
+		inner = append(inner, at.likeCommand(call, args)...)
 	}
 	return append([]approval.Action{tool}, inner...)
 }

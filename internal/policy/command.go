@@ -53,6 +53,13 @@ func (p Phrase) within(c *shell.Command) bool {
 	if shell.Match(shell.ProgramName(p[0]), c.Program) || p[0] == c.Path.Text {
 		return hasWords(c, p[1:])
 	}
+	// The program may be a wrapper that is not known.
+	for _, words := range c.Inner() {
+		inner := shell.Command{Program: shell.ProgramName(words[0].Text), Args: words[1:]}
+		if shell.ProgramName(p[0]) == inner.Program && hasWords(&inner, p[1:]) {
+			return true
+		}
+	}
 	return c.Script.Text != "" && shell.Match(path.Base(p[0]), path.Base(c.Script.Text)) && hasWords(c, p[1:])
 }
 

@@ -154,6 +154,8 @@ func (t *trial) unmatched(action *approval.Action) Finding {
 		return f
 	case action.StandsIn:
 		return t.byDefault(approval.Allow, "it only stands in for the tool")
+	case action.Guessed:
+		return t.byDefault(approval.Allow, "it may not run at all, and no rule holds it")
 	case hooked:
 		return t.byDefault(unmatched, "no rule matches, and gate.unmatched is "+unmatched.String())
 	case t.Call.ReadOnly:

@@ -93,39 +93,81 @@ func (v *invocation) find() {
 // forEach follows a program that runs a command for each line of its input or each file.
 func (v *invocation) forEach() {
 	items := []Word{{Text: "*", Dynamic: true}}
-	options, words := split(v.Args, "-I -J -n -P -L -s -d -E -a -j --max-args --max-procs --delimiter --arg-file --jobs", "")
+	options, words := split(v.Args, "-I -J -n -N -P -L -s -S -d -E -a -j --max-args --max-procs --max-lines --delimiter --arg-file "+
+		"--jobs --sshlogin --colsep --timeout --delay --retries --halt --joblog --results --workdir --env", "")
+	marker := "{}"
+	// Unless one of these options is given, xargs splits its input at spaces too.
+	byLine := v.Program == "parallel"
+	for _, option := range options {
+		byLine = byLine || Among(option.name, "-I -i --replace -0 --null -d --delimiter")
+		if Among(option.name, "-I -J --replace") && option.value.Text != "" {
+			marker = option.value.Text
+		}
+	}
 	if v.Program == "fd" || v.Program == "fdfind" {
 		at := slices.IndexFunc(v.Args, func(arg Word) bool { return Among(arg.Text, "-x -X --exec --exec-batch") })
 		if at < 0 {
 			return
 		}
-		options, words = nil, v.Args[at+1:]
+		words = v.Args[at+1:]
 	} else if v.in.known {
-		items = nil
-		for item := range strings.FieldsSeq(v.Input) {
-			items = append(items, Word{Text: strings.Trim(item, `"'`), Dynamic: v.in.text.Dynamic})
-		}
+		items = itemsIn(v.in.text, byLine)
 	}
-	if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == ":::" }); at >= 0 {
-		words, items = words[:at], words[at+1:]
-	}
-	marker := "{}"
-	for _, option := range options {
-		if Among(option.name, "-I -J --replace") && option.value.Text != "" {
-			marker = option.value.Text
+	if at := slices.IndexFunc(words, func(word Word) bool { return Among(word.Text, "::: ::::") }); at >= 0 {
+		if words[at].Text == ":::" {
+			items = slices.DeleteFunc(slices.Clone(words[at+1:]), func(word Word) bool { return word.Text == ":::" })
 		}
+		words = words[:at]
 	}
 	if len(words) == 0 && v.Program != "parallel" {
 		return
 	}
+	if v.Program != "xargs" {
+		words = plainMarkers(words)
+	}
 	if !strings.Contains(join(words).Text, marker) {
 		words = append(slices.Clip(words), Word{Text: marker})
 	}
-	if words = v.substitute(words, marker, items); v.Program == "parallel" {
-		v.child(join(words))
-	} else {
-		v.run(v.Command, words, v.scope, stream{})
+	// An item may be a line for a shell, so a few are followed one by one.
+	batches := [][]Word{items}
+	if byLine && len(items) > 0 && len(items) <= maxUnrolled {
+		batches = slices.Collect(slices.Chunk(items, 1))
 	}
+	for _, batch := range batches {
+		if command := v.substitute(words, marker, batch); v.Program == "parallel" {
+			v.child(join(command))
+		} else {
+			v.run(v.Command, command, v.scope, stream{})
+		}
+	}
+}
+
+// itemsIn splits the input of xargs. What find prints is its patterns, with spaces between them.
+func itemsIn(input Word, byLine bool) (items []Word) {
+	byLine = byLine && !strings.Contains(input.Text, "/**/")
+	var quote rune
+	for item := range strings.FieldsFuncSeq(input.Text, func(r rune) bool {
+		if r == quote {
+			quote = 0
+		} else if quote == 0 && (r == '"' || r == '\'') {
+			quote = r
+		}
+		return r == '\n' || r == 0 || !byLine && quote == 0 && (r == ' ' || r == '\t')
+	}) {
+		items = append(items, Word{Text: strings.Trim(item, `"'`), Dynamic: input.Dynamic})
+	}
+	return items
+}
+
+// plainMarkers writes {} for the markers that stand for a part of an item.
+func plainMarkers(words []Word) []Word {
+	words = slices.Clone(words)
+	for i := range words {
+		for marker := range strings.FieldsSeq("{1} {2} {.} {/} {//} {/.}") {
+			words[i].Text = strings.ReplaceAll(words[i].Text, marker, "{}")
+		}
+	}
+	return words
 }
 
 // substitute puts items in place of a marker, such as {}.

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const unknownPowerShell = "only plain PowerShell and cmd lines can be analysed"
@@ -31,9 +33,14 @@ func (a *analyzer) powerShell(line string, s *scope) {
 	}
 }
 
-// asPOSIX rewrites a line that means the same to both shells, backslashes apart.
+// asPOSIX rewrites a line that means the same to both shells, backslashes and lists apart.
 func asPOSIX(line string) (string, bool) {
-	line = strings.NewReplacer(`\`, "/", "\r\n", "\n", "\r", "\n", "$null", "/dev/null").Replace(line)
+	line = strings.NewReplacer(`\`, "/", "\r\n", "\n", "\r", "\n", "$null", "/dev/null", ":$false", "=false", ":$true", "",
+		"$env:TEMP", "/tmp", "%TEMP%", "/tmp").Replace(line)
+	if strings.Contains(line, "$env:") {
+		line = environmentSetting().ReplaceAllString(line, "${1}export $2=$3")
+	}
+	var posix strings.Builder
 	var quote rune
 	for _, r := range line {
 		switch {
@@ -42,37 +49,83 @@ func asPOSIX(line string) (string, bool) {
 		case r == quote:
 			quote = 0
 		case quote == '\'':
-		case r == '$', r == '`', quote == 0 && strings.ContainsRune("(){}@%^<,–—―", r):
+		case r == '$', r == '`', quote == 0 && strings.ContainsRune("(){}@%^<–—―", r):
 			return "", false
+		case quote == 0 && r == ',':
+			r = ' '
 		case quote == 0 && (r == '\'' || r == '"'):
 			quote = r
 		}
+		posix.WriteRune(r)
 	}
-	return line, true
+	return posix.String(), true
 }
+
+// environmentSetting matches $env:NAME = at the start of a statement, before a number or a quote.
+var environmentSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`((?:^|[;\n])\s*)\$env:(\w+)\s*=\s*(["'\d])`)
+})
+
+// WhatIf is the option with which a cmdlet only says what it would do.
+const WhatIf = "-WhatIf"
+
+// changingVerbs start the names of cmdlets that may do more than read. A program such as ssh-keygen has none.
+const changingVerbs = "add approve backup block checkpoint clear close complete compress connect copy deny deploy disable disconnect dismount edit enable " +
+	"enter exit expand export foreach format grant import initialize install invoke limit lock merge mount move new optimize out protect publish " +
+	"push receive register remove rename repair reset resize restart restore resume revoke save send set start stop submit suspend switch sync " +
+	"tee unblock undo uninstall unlock unprotect unpublish unregister update use"
+
+const removers = "remove-item ri del erase rd"
 
 func (c *Command) readAsCmdlet() {
 	verb, _, isCmdlet := strings.Cut(c.Program, "-")
 	switch {
-	case Among(c.Program, "remove-item ri rm del erase rd rmdir"):
-		c.Program = "rm"
-		c.Args = slices.Clone(c.Args)
-		for i, arg := range c.Args {
-			if flag := strings.ToLower(arg.Text); strings.HasPrefix(flag, "-r") || flag == "/s" {
-				c.Args[i].Text = "-r"
-			} else if arg.IsFlag() || Among(flag, "/q /f") {
-				c.Args[i].Text = "-f"
-			}
+	case Among(c.Program, removers+" rm rmdir"):
+		c.readAsRemoval()
+	case Among(c.Program, "invoke-webrequest invoke-restmethod iwr irm"):
+		// Options may be abbreviated and in any case, so only the usual spellings are trusted.
+		if slices.ContainsFunc(c.Args, func(arg Word) bool {
+			return arg.IsFlag() && !Among(arg.Text, "-Uri -Method -Body -Headers -ContentType -InFile -OutFile -UseBasicParsing -TimeoutSec")
+		}) {
+			c.Unknown = unknownPowerShell
 		}
-		if len(c.Operands()) == 0 {
-			c.Args = append(c.Args, Word{Text: "*", Dynamic: true}) // the paths come down a pipe
-		}
-	case Among(c.Program, "new-item set-content add-content copy-item move-item rename-item start-sleep out-file out-string out-null "+
-		"format-table format-list docker-compose golangci-lint pre-commit redis-cli"):
-	case isCmdlet && !Among(verb, "get select where sort measure test write resolve join split compare convertto convertfrom"),
-		Among(c.Program, "iex icm iwr irm ii start saps sal nal sl chdir clc rp format diskpart reg robocopy call for if foreach"):
+	case Among(c.Program, "new-item set-content add-content copy-item move-item rename-item start-sleep out-file out-string out-null out-host "+
+		"format-table format-list format-hex import-csv export-csv tee-object compress-archive expand-archive set-location"):
+	case isCmdlet && Among(verb, changingVerbs),
+		Among(c.Program, "iex icm ii start saps sal nal sl chdir clc rp format diskpart call for if foreach"):
 		c.Unknown = unknownPowerShell
 	}
+}
+
+// readAsRemoval turns Remove-Item, del or rd into the rm that does the same.
+func (c *Command) readAsRemoval() {
+	c.Program = "rm"
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		switch flag := strings.ToLower(arg.Text); {
+		case strings.EqualFold(flag, WhatIf):
+			c.Args[i].Text = WhatIf
+		case strings.HasPrefix(flag, "-r") || Among(flag, "-fr /s //s /s/q /q/s"):
+			c.Args[i].Text = "-r"
+		case arg.IsFlag() || Among(flag, "/q //q /f //f"):
+			c.Args[i].Text = "-f"
+		case Among(flag, "silentlycontinue ignore stop") && i > 0 && c.Args[i-1].IsFlag():
+			c.Args[i].Text = "-f" // the value of -ErrorAction
+		}
+	}
+	if len(c.Operands()) == 0 {
+		c.Args = append(c.Args, Word{Text: "*", Dynamic: true}) // the paths come down a pipe
+	}
+}
+
+// removeOnWindows reads Windows' commands for deleting in a line that was meant for Bash, and reports whether this is one.
+func (v *invocation) removeOnWindows() bool {
+	isTree := v.Program == "rmdir" && slices.ContainsFunc(v.Args, func(arg Word) bool { return Among(arg.Text, "/s /S //s") })
+	if !isTree && (!Among(v.Program, removers) || v.Program == "ri") {
+		return false
+	}
+	v.readAsRemoval()
+	return true
 }
 
 // windowsShell follows pwsh -Command and cmd /c.

@@ -37,7 +37,7 @@ func (a *analyzer) run(outer Command, words []Word, s *scope, in stream) stream 
 				s.status, s.ended = unsure, false
 			}
 		}
-		v.Wraps, out = len(a.commands) > place+1, v.output()
+		v.Wraps, out = len(a.commands) > place+1 && !a.commands[place+1].Guessed, v.output()
 		out.pieces = v.printed(out)
 		if printed := v.followFiles(); a.inFile && printed.known {
 			out = printed
@@ -74,7 +74,7 @@ func isUnknownProgram(program Word) bool {
 // follow analyses what a program does to the shell, or runs on its behalf.
 func (v *invocation) follow() {
 	switch v.Program {
-	case "cd", "pushd", "popd":
+	case "cd", "pushd", "popd", "set-location":
 		v.changeFolder()
 	case "read", "readarray", "mapfile", "getopts", "unset", "printf":
 		for _, arg := range v.Args {

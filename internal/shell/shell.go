@@ -57,6 +57,12 @@ type Command struct {
 	// Remote is set when the command runs on another machine or in a container,
 	// where its arguments name no files of this one.
 	Remote bool
+	// OtherHost narrows Remote to another machine, where a write is to no container of one's own.
+	OtherHost bool
+	// Guessed is set when the command may not run at all: it was found among the
+	// arguments of a program that is not known to be a wrapper, or it stands for a
+	// tool's call. It can only make a ruling stricter.
+	Guessed bool
 	// Unknown says why nobody can tell what the command does. It quotes nothing
 	// from the line. The one word of Args may then be text that was not analysed.
 	Unknown string

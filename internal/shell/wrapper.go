@@ -24,15 +24,31 @@ type wrapper struct {
 	skip int
 	// joins is set when the words are joined and given to a shell.
 	joins bool
-	// remote is set when the command runs on another machine or in a container.
-	remote bool
+	// dashes is set when the command starts after --, whatever comes before.
+	dashes bool
+	// lines is set when each operand is a shell line of its own.
+	lines bool
+	where location
 	// packaged is set when the command is named by a package, perhaps with a version.
 	packaged bool
 }
 
+// location is where a wrapper runs its command.
+type location int
+
+const (
+	here location = iota
+	container
+	otherHost
+)
+
 const containerOptions = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net " +
 	"--platform --entrypoint -l --label -m --memory --cpus -h --hostname --add-host --restart --pull --gpus --device --cap-add " +
 	"-f --file --project-name --profile --project-directory --context -H --host --index"
+
+// packageManagerVerbs are the subcommands of pnpm and yarn that name no package's program.
+const packageManagerVerbs = "install i add remove rm uninstall link unlink update up upgrade run test build start dev lint publish unpublish " +
+	"cache config global store env prune patch plugin set npm workspace workspaces list ls why info"
 
 var wrappers = []wrapper{
 	{programs: "sudo doas pkexec", valued: "-u --user -g --group -h --host -p --prompt -C -r -t -T -U -R", chdir: "-D --chdir", inert: "-l --list"},
@@ -49,7 +65,7 @@ var wrappers = []wrapper{
 	{programs: "unshare nsenter systemd-run", valued: "-t --target --unit --property"},
 	{programs: "timeout gtimeout", valued: "-s --signal -k --kill-after", skip: 1},
 	{programs: "taskset chrt", skip: 1},
-	{programs: "chroot", skip: 1, remote: true},
+	{programs: "chroot", skip: 1, where: container},
 	{programs: "flock", valued: "-w --timeout -E", inline: "-c --command", skip: 1},
 	{programs: "su runuser script sg", valued: "-s --shell -g", inline: "-c --command", skip: 1},
 	{programs: "nix-shell", valued: "-p -A", inline: "--run --command", skip: 1 << 20},
@@ -57,16 +73,28 @@ var wrappers = []wrapper{
 	{programs: "tmux", verbs: "new new-session new-window neww split-window splitw run-shell send-keys send", valued: "-s -n -t -c -L -S -e -x -y", joins: true},
 	{programs: "screen", valued: "-S -c -t"},
 	{programs: "sshpass", valued: "-p -f -d"},
-	{programs: "ssh", valued: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", inert: "-N -V -G", skip: 1, joins: true, remote: true},
-	{programs: "wsl", valued: "-d --distribution -u --user --cd", remote: true},
-	{programs: "docker podman nerdctl docker-compose podman-compose", verbs: "exec run", valued: containerOptions, skip: 1, remote: true},
-	{programs: "kubectl oc", verbs: "exec", valued: "-n --namespace -c --container --context --kubeconfig", skip: 1, remote: true},
+	{programs: "ssh autossh", valued: "-b -c -D -E -e -F -I -i -J -L -l -M -m -O -o -p -Q -R -S -W -w", inert: "-N -V -G", skip: 1, joins: true, where: otherHost},
+	{programs: "wsl", valued: "-d --distribution -u --user --cd", inert: "--unregister --terminate --export --import --install --list -l", where: container},
+	{programs: "docker podman nerdctl docker-compose podman-compose", verbs: "exec run", valued: containerOptions, skip: 1, where: container},
+	{programs: "vagrant", verbs: "ssh", inline: "-c --command", skip: 1, where: container},
+	{programs: "kubectl oc", verbs: "exec rsh debug run", valued: "-n --namespace -c --container --context --kubeconfig --image", skip: 1, where: otherHost},
+	{programs: "ansible", valued: "-i --inventory -m --module-name -u --user -l --limit -e --extra-vars -f", inline: "-a --args", skip: 1, where: otherHost},
+	{programs: "pssh parallel-ssh pdsh clush", valued: "-h -H -w -l -g -p -t -o -e -x", joins: true, where: otherHost},
 	{programs: "npx pnpx bunx", valued: "-p --package -w --workspace --registry", inline: "-c --call", packaged: true},
 	{programs: "npm pnpm yarn bun", verbs: "exec x dlx", valued: "-p --package -w --workspace --filter -F", chdir: "-C --dir --prefix --cwd", inline: "-c --call", packaged: true},
-	{programs: "pnpm yarn", own: "install i add remove rm link unlink update up run test build start dev lint publish", valued: "--filter -F", chdir: "-C --dir --cwd", packaged: true},
+	{programs: "yarn", verbs: "workspace", own: packageManagerVerbs, skip: 1, packaged: true},
+	{programs: "pnpm yarn", own: packageManagerVerbs, valued: "--filter -F", chdir: "-C --dir --cwd", packaged: true},
 	{programs: "uvx", valued: "--from --with -p --python", packaged: true},
 	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba", verbs: "run", valued: "--with --from --spec -p --python -n --name --project --package --extra --group --env-file", chdir: "--directory", packaged: true},
-	{programs: "bundle rbenv pyenv asdf", verbs: "exec"},
+	{programs: "bundle rbenv pyenv nodenv asdf composer opam stack cabal lerna", verbs: "exec"},
+	{programs: "corepack xcrun"},
+	{programs: "mise rtx fnm", verbs: "exec x", inline: "-c --command", dashes: true},
+	{programs: "nvm rustup", verbs: "exec run", skip: 1},
+	{programs: "volta", verbs: "run", valued: "--node --npm --yarn"},
+	{programs: "nix", verbs: "develop shell", dashes: true},
+	{programs: "hyperfine concurrently", valued: "-w --warmup -r --runs -n --names -c -p --prepare", lines: true},
+	{programs: "watchexec", valued: "-e --exts -w --watch -i --ignore", joins: true},
+	{programs: "entr"},
 	{programs: "direnv aws-vault", verbs: "exec", skip: 1},
 	{programs: "op doppler dotenvx infisical railway", verbs: "run", valued: "-f --env-file -p --project -c --config -e --env"},
 	{programs: "dotenv", valued: "-e -f -v"},
@@ -113,6 +141,9 @@ func (v *invocation) unwrap() {
 			return
 		}
 	}
+	if !v.removeOnWindows() {
+		v.guess()
+	}
 }
 
 // parse returns the wrapper's own options and the words of the command it
@@ -134,6 +165,12 @@ func (w *wrapper) parse(args []Word) (options []option, rest []Word, ok bool) {
 		}
 		next()
 	}
+	if w.dashes {
+		if at := slices.IndexFunc(args, func(arg Word) bool { return Among(arg.Text, "-- -c --command") }); at >= 0 && !Among(args[at].Text, w.inline) {
+			return nil, args[at+1:], true
+		}
+		return options, nil, true
+	}
 	for skipped := 0; skipped < w.skip && len(rest) > 0; skipped++ {
 		next()
 	}
@@ -146,9 +183,8 @@ func (v *invocation) unwrapAs(w *wrapper) bool {
 		return false
 	}
 	inner := *v
-	if w.remote {
-		inner.Dir, inner.scope, v.remote = "", &scope{}, true
-	}
+	inner.moveTo(w.where)
+	defer v.markOtherHost(len(v.commands), w.where)
 	for _, option := range options {
 		switch {
 		case Among(option.name, w.inert):
@@ -169,14 +205,38 @@ func (v *invocation) unwrapAs(w *wrapper) bool {
 			inner.script(nil)
 			v.Unknown, v.Script = inner.Unknown, inner.Script
 		}
+	case w.lines:
+		for _, line := range words {
+			inner.child(line)
+		}
 	case w.joins:
 		inner.child(join(words))
 	case w.packaged:
 		inner.start(slices.Concat([]Word{packageProgram(words[0], inner.Dir)}, words[1:]))
 	default:
 		inner.start(words)
+		if before := len(v.Args) - len(words) - 1; w.valued == containerOptions && before >= 0 {
+			inner.guessImage(v.Args[before], words)
+		}
 	}
 	return true
+}
+
+// moveTo makes what the invocation starts run in another location.
+func (v *invocation) moveTo(where location) {
+	if where == here {
+		return
+	}
+	v.Dir, v.scope, v.remote = "", &scope{}, true
+	// What it prints is still written to a file on this machine, by the wrapper.
+	v.Redirects = slices.DeleteFunc(slices.Clone(v.Redirects), func(r Redirect) bool { return r.Writes })
+}
+
+// markOtherHost marks the commands from first on, if they run on another machine.
+func (a *analyzer) markOtherHost(first int, where location) {
+	for i := first; where == otherHost && i < len(a.commands); i++ {
+		a.commands[i].OtherHost = true
+	}
 }
 
 func isAssignment(word string) bool {
