@@ -36,6 +36,7 @@ type openCall struct {
 	Named   []string     `json:"named,omitempty"`
 	Outside []string     `json:"outside,omitempty"`
 	Exact   bool         `json:"exact,omitzero"`
+	Forces bool `json:"forces,omitzero"`
 	// Seen is the snapshot of its end in the log. Once it is Settled, only its event moves that.
 	Seen    snapshot.Ref `json:"seen,omitzero"`
 	Settled bool         `json:"settled,omitzero"`
@@ -108,6 +109,9 @@ func (p *project) end(ctx context.Context, call *openCall, now snapshot.Ref, rep
 		return end, nil
 	}
 	call.Seen = after
+	if call.Forces {
+		end.Tips = p.store.Tips(after, own)
+	}
 	if reported {
 		p.claim(own)
 	}
@@ -185,27 +189,10 @@ func (p *project) changes(before snapshot.Ref, end *calllog.End) ([]snapshot.Cha
 	}), err
 }
 
-// listed names the changes that are worth telling, with all of a repository's objects as one.
+// listed names the changes that are worth telling.
 func (p *project) listed(changes []snapshot.Change) (paths []string) {
-	for _, c := range changes {
-		if c.Minor() {
-			continue
-		}
-		if c.IsObject() {
-			c.Path = c.Git + "/objects"
-		}
-		paths = append(paths, c.Path)
+	for _, c := range worthTelling(changes, func(c *snapshot.Change) *snapshot.Change { return c }) {
+		paths = append(paths, Relative(p.root, c.Path))
 	}
-	// The project's own files come before git's.
-	slices.SortFunc(paths, strings.Compare)
-	paths = slices.Compact(paths)
-	var own, gits []string
-	for _, name := range paths {
-		if relative := Relative(p.root, name); strings.Contains("/"+relative, "/.git/") {
-			gits = append(gits, relative)
-		} else {
-			own = append(own, relative)
-		}
-	}
-	return append(own, gits...)
+	return paths
 }

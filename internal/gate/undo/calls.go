@@ -1,13 +1,11 @@
 package undo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/countersign/countersign/internal/gate/undo/snapshot"
@@ -16,7 +14,7 @@ import (
 
 const (
 	// snapshotTime is the longest that a call waits for a snapshot.
-	snapshotTime = 7 * time.Second
+	snapshotTime = 6 * time.Second
 	// mostNamed bounds the paths of one call that are followed.
 	mostNamed = 200
 )
@@ -50,13 +48,14 @@ func (h History) Begin(ctx context.Context, call Call) bool {
 	// Work that is given up on may go on, so it gets an entry of its own.
 	plain, own := call.Entry, *call.Entry
 	call.Entry = &own
-	begun, err := withSnapshot(ctx, h, plain.Project, func(ctx context.Context, p *project, now snapshot.Ref) (bool, error) { return p.begin(ctx, call, now) })
-	if err == nil {
+	begun, err := withSnapshot(ctx, h, plain.Project, func(ctx context.Context, p *project, now snapshot.Ref) (bool, error) {
+		return p.begin(ctx, call, now)
+	})
+	if begun {
 		*plain = own
-		return begun
 	}
-	if call.Only != nil {
-		return false
+	if begun || call.Only != nil {
+		return begun
 	}
 	plain.Writes, plain.Unsaved = true, err.Error()
 	_ = h.Record(plain) // a log that cannot be written stops no call
@@ -65,6 +64,9 @@ func (h History) Begin(ctx context.Context, call Call) bool {
 
 // Check saves the project as it is now, with these files, and asks about what the snapshot covers.
 func (h History) Check(ctx context.Context, root string, named []string, ask func(Cover) bool) (bool, error) {
+	if why := tooWide(root); why != "" {
+		return false, errors.New(why)
+	}
 	return withSnapshot(ctx, h, root, func(ctx context.Context, p *project, now snapshot.Ref) (bool, error) {
 		now, err := p.store.With(ctx, now, p.outside(resolveAll(named)))
 		return err == nil && ask(p.cover(ctx, now)), err
@@ -149,11 +151,10 @@ func (p *project) begin(ctx context.Context, call Call, now snapshot.Ref) (bool,
 	}
 	stamp(e)
 	e.Writes, e.Before, e.Unsaved = true, before, tooWide(p.root)
-	for i, tip := range e.Overwritten {
-		tracking := "refs/remotes/" + tip.Remote + "/" + strings.TrimPrefix(tip.Ref, "refs/heads/")
-		e.Overwritten[i].Object = cmp.Or(tip.Object, p.store.RefAt(before, tracking))
-	}
-	p.add(&openCall{ID: e.ID, Key: call.Key, Session: e.Session, At: e.At, Before: before, Named: call.Named, Outside: outside, Exact: call.Exact})
+	p.add(&openCall{
+		ID: e.ID, Key: call.Key, Session: e.Session, At: e.At, Before: before,
+		Named: call.Named, Outside: outside, Exact: call.Exact, Forces: e.Forces,
+	})
 	// Past the deadline the call may have started, and the snapshot may have some of its work.
 	if err := context.Cause(ctx); err != nil {
 		return false, err

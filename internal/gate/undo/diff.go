@@ -25,37 +25,46 @@ type FileDiff struct {
 	Patch string
 }
 
-// Diff visits what an entry changed, path by path. With no id it takes the
-// project's newest entry that changed anything. It first gives the entry to start.
-func (h History) Diff(ctx context.Context, project, id string, start func(*Entry), visit func(FileDiff)) error {
+// Diff returns an entry and what it changed. With no id it takes the project's newest entry that changed anything.
+func (h History) Diff(ctx context.Context, project, id string) (*Entry, []FileDiff, error) {
 	p, err := h.openFor(ctx, project, id)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
+	defer p.close()
 	var diffs []FileDiff
 	e, changes, err := p.entryAndChanges(ctx, id)
 	// Past this much text only the paths are told, which bounds both the memory and the time under the lock.
 	room := int64(32 << 20)
-	for _, c := range changes {
-		if c.Minor() || c.IsObject() {
-			continue
-		}
+	for _, c := range worthTelling(changes, func(c *snapshot.Change) *snapshot.Change { return c }) {
 		d := FileDiff{Change: c, Name: Relative(p.root, c.Path)}
 		if size := c.Before.Size + c.After.Size; max(c.Before.Size, c.After.Size) <= largestCompared && size <= room {
 			d.Patch, room = p.patch(d), room-size
 		}
 		diffs = append(diffs, d)
 	}
-	// A pager may keep the visits waiting, and hooks must not wait with them.
-	p.close()
-	if err != nil {
-		return err
+	return e, diffs, err
+}
+
+// worthTelling drops the minor changes, makes one of all of a repository's
+// objects, and puts the project's own files before git's.
+func worthTelling[T any](all []T, changeOf func(*T) *snapshot.Change) []T {
+	var own, gits []T
+	objects := map[string]bool{}
+	for _, one := range all {
+		switch c := changeOf(&one); {
+		case c.Minor(), c.IsObject() && objects[c.Git]:
+		case c.IsObject():
+			objects[c.Git] = true
+			*c = c.AsFolder(c.Git + "/objects")
+			fallthrough
+		case c.Git != "":
+			gits = append(gits, one)
+		default:
+			own = append(own, one)
+		}
 	}
-	start(e)
-	for _, d := range diffs {
-		visit(d)
-	}
-	return nil
+	return append(own, gits...)
 }
 
 func (p *project) entryAndChanges(ctx context.Context, id string) (*Entry, []snapshot.Change, error) {

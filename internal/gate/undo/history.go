@@ -74,7 +74,7 @@ func (h History) Root(repository, folder string) string {
 		root = snapshot.Resolve(folder) // some keep their home folder in git
 	}
 	for dir := root; dir != path.Dir(dir) && tooWide(dir) == ""; dir = path.Dir(dir) {
-		if h.log().Has(dir) {
+		if !modified(h.dirOf(dir)).IsZero() {
 			return dir
 		}
 	}
@@ -145,6 +145,30 @@ func (h History) Projects() (newest []*Entry, err error) {
 	slices.SortFunc(newest, func(a, b *Entry) int { return b.At.Compare(a.At) })
 	return newest, err
 }
+
+// Troubled returns each project's newest call that may have written, if it has
+// no snapshot of the project. It fails if nothing can be logged.
+func (h History) Troubled() (entries []*Entry, err error) {
+	if _, err := os.Lstat(h.Dir()); err == nil {
+		probe, err := os.CreateTemp(h.Dir(), "probe")
+		if err != nil {
+			return nil, fmt.Errorf("the log cannot be written: %w", err)
+		}
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	for _, folder := range h.log().Folders() {
+		err = cmp.Or(err, h.log().Read([]string{folder}, func(e *Entry) bool {
+			if e.Unsaved != "" {
+				entries = append(entries, e)
+			}
+			return !e.Writes && e.Project != ""
+		}))
+	}
+	return entries, err
+}
+
+// Size returns the bytes that all snapshots take.
+func (h History) Size() int64 { return snapshot.Usage(h.snapshotsDir()) }
 
 // Erase removes from the log the arguments of every call that matches.
 func (h History) Erase(matches func(*Entry) bool) error {

@@ -131,11 +131,8 @@ func (p *project) collect(ctx context.Context, limit int64) error {
 		}
 	}
 	err := p.log().Read([]string{filepath.Base(p.store.Dir)}, func(e *calllog.Entry) bool {
-		if e.Changes() > 0 || len(e.Overwritten) > 0 {
-			needed = append(needed, e.Before)
-		}
 		if e.Changes() > 0 {
-			needed = append(needed, e.End.After)
+			needed = append(needed, e.Before, e.End.After)
 		}
 		return true
 	})

@@ -40,6 +40,8 @@ type Preview struct {
 	Interrupted *Entry
 	// Later is the newest entry of changes between calls that came after them all, if any.
 	Later *Entry
+	// Lasting lists the later calls that did what cannot be taken back.
+	Lasting []*Entry
 	snapshot.Plan
 	// Digest changes if the undo would do anything else.
 	Digest string
@@ -47,11 +49,16 @@ type Preview struct {
 	paths []string
 }
 
-// Conflicts lists the paths that have changed since.
+// Shown returns the steps that are worth telling.
+func (v *Preview) Shown() []snapshot.Step {
+	return worthTelling(v.Steps, func(step *snapshot.Step) *snapshot.Change { return &step.Change })
+}
+
+// Conflicts lists the paths that have changed since, from the project's root.
 func (v *Preview) Conflicts() (paths []string) {
 	for _, step := range v.Steps {
 		if step.Conflict {
-			paths = append(paths, step.Path)
+			paths = append(paths, Relative(v.Project, step.Path))
 		}
 	}
 	return paths
@@ -143,7 +150,7 @@ func (h History) Revert(ctx context.Context, request Request, digest string) (*E
 	case preview.Digest != digest:
 		return nil, approval.Refuse(approval.Conflict, "the project changed after the undo was shown, so nothing was undone; try again")
 	case len(conflicts) > 0 && !request.Force:
-		return nil, approval.Refuse(approval.Conflict, "%q has changed since, so nothing was undone", Relative(p.root, conflicts[0]))
+		return nil, approval.Refuse(approval.Conflict, "%q has changed since, so nothing was undone", conflicts[0])
 	case len(preview.Steps) == 0 && preview.Interrupted == nil:
 		return nil, nil
 	}
@@ -194,9 +201,7 @@ func (p *project) preview(ctx context.Context, request Request) (v *Preview, now
 			return nil, now, nil, err
 		}
 		changes = slices.DeleteFunc(changes, func(c snapshot.Change) bool {
-			// What git knows of a remote stays true, since the push is not taken back.
-			pushed := len(e.Beyond) > 0 && c.After.Kind != snapshot.Absent && strings.Contains(c.Path[len(c.Git):], "/refs/remotes/")
-			return len(v.paths) > 0 && !touches(v.paths, c) || pushed && c.Git != ""
+			return len(v.paths) > 0 && !touches(v.paths, c)
 		})
 		for _, c := range changes {
 			if c.Git == "" && !snapshot.Within(c.Path, p.store.Root) {
@@ -204,7 +209,7 @@ func (p *project) preview(ctx context.Context, request Request) (v *Preview, now
 			}
 		}
 		if len(changes) > 0 {
-			spans = append(spans, snapshot.Span{Before: e.Before, After: e.End.After, Changes: changes})
+			spans = append(spans, snapshot.Span{Before: e.Before, After: e.End.After, Changes: changes, Pushed: e.Pushes})
 		}
 	}
 	if len(spans) == 0 && len(request.Paths) > 0 {
@@ -256,6 +261,9 @@ func (p *project) choose(request Request) (*Preview, error) {
 			v.Entries = append(v.Entries, e)
 			return true
 		case wanted != nil || !p.mayHaveChanged(e, v.paths):
+			if len(e.Beyond) > 0 && request.Entry == "" && wanted == nil {
+				v.Lasting = append(v.Lasting, e)
+			}
 			return true
 		case e.Interrupted():
 			v.Interrupted, v.paths, wanted = e, e.Undo.Paths, slices.Clone(e.Undo.Entries)
@@ -271,6 +279,8 @@ func (p *project) choose(request Request) (*Preview, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case len(v.Entries) == 0 && len(v.Lasting) > 0:
+		v.Entries, v.Lasting = v.Lasting[:1], v.Lasting[1:]
 	case len(v.Entries) == 0:
 		return nil, approval.Refuse(approval.NotFound, "no call in the log has changed anything here")
 	}
@@ -288,5 +298,5 @@ func (p *project) mayHaveChanged(e *Entry, paths []string) bool {
 		return err != nil || slices.ContainsFunc(changes, func(c snapshot.Change) bool { return !c.Minor() && touches(paths, c) })
 	}
 	return e.Changes() > 0 || e.Interrupted() || e.Undo != nil && e.Undo.Continues != "" ||
-		e.Writes && e.Before.IsZero() || len(e.Overwritten) > 0 && len(paths) == 0
+		e.Writes && e.Before.IsZero()
 }

@@ -386,3 +386,21 @@ func TestASmallEditOfALargeFileTakesLittleRoom(t *testing.T) {
 		t.Errorf("it took %d bytes", grown)
 	}
 }
+
+func TestFoldersThatCannotBeWrittenOrRead(t *testing.T) {
+	b := newBed(t, "mkdir -p locked/inner closed; echo 0 | tee locked/a locked/inner/b closed/c; chmod 555 locked/inner locked")
+	t.Cleanup(func() { b.sh("chmod -R u+rwx .") })
+	before := b.picture()
+	b.call("chmod u+w locked locked/inner; echo 1 > locked/a; echo 1 > locked/new; rm -r locked/inner; chmod u-w locked")
+	b.undo("")
+	b.looksLike(before)
+	e := b.call("chmod 0 closed")
+	if os.Getuid() != 0 {
+		if b.undo("").Complete() {
+			t.Error("a folder that cannot be read counts as restored")
+		}
+		b.sh("chmod 700 closed")
+	}
+	b.undo(e.ID)
+	b.looksLike(before)
+}

@@ -38,10 +38,12 @@ type Entry struct {
 	Partial bool           `json:"partial,omitzero"`
 	Erased  bool           `json:"erased,omitzero"`
 
+	// Effect is policy's ruling, and Decision what came of it.
+	Effect string `json:"effect,omitzero"`
 	Decision Decision `json:"decision,omitzero"`
 	// Observed is set on a call that ran, in spite of its decision, because the gate only observes.
 	Observed bool `json:"observed,omitzero"`
-	// Rule names the rule that stopped the call, or would have but for its snapshot.
+	// Rule names the rule behind the ruling, if there is one.
 	Rule string      `json:"rule,omitzero"`
 	Item approval.ID `json:"item,omitzero"`
 
@@ -52,8 +54,9 @@ type Entry struct {
 	Unsaved string       `json:"unsaved,omitzero"`
 	// Beyond says what the call did that no snapshot can take back.
 	Beyond []string `json:"beyond,omitempty"`
-	// Overwritten lists the remote refs that the call was to rewrite or delete.
-	Overwritten []Tip `json:"overwritten,omitempty"`
+	// Pushes is set on a call that runs git push, and Forces if that may rewrite or delete a remote's branches.
+	Pushes bool `json:"pushes,omitzero"`
+	Forces bool `json:"forces,omitzero"`
 
 	// Undo is set on an undo.
 	Undo *Undo `json:"undo,omitzero"`
@@ -61,13 +64,6 @@ type Entry struct {
 	Between bool `json:"between,omitzero"`
 	// End is nil until a later snapshot shows what the call changed.
 	End *End `json:"end,omitzero"`
-}
-
-// Tip is where a remote's ref pointed, as last fetched.
-type Tip struct {
-	Remote string `json:"remote"`
-	Ref    string `json:"ref"`
-	Object string `json:"object"`
 }
 
 // Undo says what an undo was asked to take back.
@@ -88,6 +84,8 @@ type End struct {
 	// paths, if there are any, and none of those whose digests are in Except.
 	Only   []string `json:"only,omitempty"`
 	Except []string `json:"except,omitempty"`
+	// Tips lists the remote branches that a forced push moved.
+	Tips []snapshot.Tip `json:"tips,omitempty"`
 	// Unreported is set if the host never said that the call had ended, so that
 	// the changes are all that happened until the next snapshot.
 	Unreported bool `json:"unreported,omitzero"`
@@ -100,6 +98,11 @@ func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
 // Ran reports whether the gate let the call be made.
 func (e *Entry) Ran() bool { return e.Decision == Passed || e.Decision == Released || e.Observed }
+
+// OnlyRead reports whether the entry is a call that passed and is known to have changed nothing.
+func (e *Entry) OnlyRead() bool {
+	return e.Decision == Passed && !e.Writes && (e.Call.Via == approval.ViaHook || e.Call.ReadOnly)
+}
 
 // Interrupted reports whether the entry is an undo that did not finish.
 func (e *Entry) Interrupted() bool { return e.Undo != nil && (e.End == nil || e.End.Unreported) }

@@ -214,7 +214,7 @@ func eraseIn(name string, matches func(*Entry) bool) error {
 
 // withoutArgs returns an erased entry's line, padded to the length that it had.
 func withoutArgs(e *Entry, length int) []byte {
-	e.Args, e.Partial, e.Erased, e.Beyond, e.Overwritten = "", false, true, nil, nil
+	e.Args, e.Partial, e.Erased, e.Beyond = "", false, true, nil
 	line, _ := encode(e)
 	if len(line) > length {
 		line = nil

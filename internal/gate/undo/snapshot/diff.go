@@ -42,6 +42,17 @@ func (c Change) Digest() string {
 // IsObject reports whether the path is one of git's objects.
 func (c Change) IsObject() bool { return isObject(c.Git, c.Path) }
 
+// AsFolder returns a like change of a folder that holds this one, to stand for it in a list.
+func (c Change) AsFolder(folder string) Change {
+	c.Path = folder
+	for _, node := range []*Node{&c.Before, &c.After} {
+		if node.Kind == File {
+			*node = Node{Kind: Folder}
+		}
+	}
+	return c
+}
+
 func isEmpty(folder Node) bool { return folder.ref == emptyRef() }
 
 // Changes lists what differs between two snapshots, in the order of a walk.

@@ -134,17 +134,46 @@ func cutPacked(packed []byte, ref string) (value string, rest [2][]byte) {
 	return string(before[start:]), [2][]byte{before[:start], after}
 }
 
-// RefAt returns the object that a ref of the project's repository named in a snapshot, or "".
-func (s *Store) RefAt(snapshot Ref, ref string) string {
-	tops, _ := s.listing(snapshot)
-	for _, top := range tops {
-		git := top.Node
-		if top.name == s.Root {
-			git, _ = s.below(git, ".git")
+// Tip is a remote's branch that a push moved or deleted.
+type Tip struct {
+	// Git is the git folder that pushed.
+	Git    string `json:"git"`
+	Remote string `json:"remote"`
+	Branch string `json:"branch"`
+	// Old is the commit that the branch had, as last fetched. New is empty for a deletion.
+	Old string `json:"old"`
+	New string `json:"new,omitzero"`
+}
+
+// Tips finds in the changes of a push what it did to remotes, which git notes in its own copies of their branches.
+func (s *Store) Tips(after Ref, changes []Change) (tips []Tip) {
+	const most = 100
+	for _, c := range changes {
+		// A branch that was never packed has a file of its own, and any other has a log.
+		ref, isRef := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(c.Path, c.Git+"/"), "logs/"), "refs/remotes/")
+		tip := Tip{Git: c.Git}
+		tip.Remote, tip.Branch, _ = strings.Cut(ref, "/")
+		if c.Git == "" || !isRef || tip.Branch == "" || c.Before.Kind == Folder || c.After.Kind == Folder || len(tips) == most {
+			continue
 		}
-		if value := s.refValue(git, ref); value != "" {
-			return value
+		git, _ := s.At(after, c.Git)
+		tip.New = s.refValue(git, "refs/remotes/"+ref)
+		// A line of a log is the old value, the new one, and who changed it and how.
+		history := s.textBelow(git, "logs/refs/remotes/"+ref)
+		switch was := strings.Fields(lastLine(string(s.contentOrNothing(c.Before)))); {
+		case tip.New != "" && strings.HasSuffix(history, "update by push"):
+			tip.Old = strings.Fields(lastLine(history))[0]
+		case (tip.New == "" || history == "") && len(was) > 0 && was[0] != "ref:":
+			tip.Old = was[min(1, len(was)-1)]
+		}
+		if strings.Trim(tip.Old, "0") != "" && git.Kind == Folder && !slices.Contains(tips, tip) {
+			tips = append(tips, tip)
 		}
 	}
-	return ""
+	return tips
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
 }

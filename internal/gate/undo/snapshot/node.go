@@ -36,6 +36,7 @@ const (
 	Damaged
 	Moved
 	Occupied
+	Unknown
 )
 
 func (r Reason) String() string {
@@ -47,9 +48,10 @@ func (r Reason) String() string {
 		Unreadable: "no permission to read it",
 		Outside:    "outside the project",
 		Bulky:      "ignored by git, in a project too large to save whole",
-		Damaged:    "its saved copy is damaged",
+		Damaged:    "its saved copy is missing or damaged",
 		Moved:      "its folder is now a link to somewhere else",
 		Occupied:   "a folder with unsaved files has taken its place",
+		Unknown: "where it leads is not known until the call runs",
 	}[r]
 }
 

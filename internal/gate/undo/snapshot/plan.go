@@ -15,6 +15,8 @@ type Span struct {
 	Before, After Ref
 	// Changes are those of [Store.Changes] that are to be taken back.
 	Changes []Change
+	// Pushed says that commits were pushed. That is not taken back, so what git knows of its remotes stays.
+	Pushed bool
 }
 
 // Step changes one path from what it is now, its Before, to what it once was, its After.
@@ -56,19 +58,20 @@ type planner struct {
 // Plan works out how to take back spans, given oldest first, from the state now. It changes nothing in the project.
 func (s *Store) Plan(ctx context.Context, now Ref, spans []Span) (Plan, error) {
 	p := planner{Store: s, ctx: ctx, now: now, goals: map[string]*goal{}, steps: map[string]Step{}, left: map[string]Reason{}}
+	repositories := map[string]*Span{}
 	for i := range spans {
 		for _, c := range spans[i].Changes {
-			p.want(&spans[i], c)
+			if c.Git != "" && repositories[c.Git] == nil {
+				repositories[c.Git] = &spans[i]
+			}
+			if !spans[i].Pushed || !p.tracksRemote(c, &spans[i]) {
+				p.want(&spans[i], c)
+			}
 		}
 	}
-	repositories := map[string]*Span{}
 	for _, name := range slices.Sorted(maps.Keys(p.goals)) {
-		g := p.goals[name]
 		if _, planned := p.steps[name]; !planned {
-			p.reach(g)
-		}
-		if known := repositories[g.Git]; g.Git != "" && (known == nil || g.oldest == &spans[0]) {
-			repositories[g.Git] = g.oldest
+			p.reach(p.goals[name])
 		}
 	}
 	for git := range repositories {
@@ -96,6 +99,12 @@ func (p *planner) note(err error) {
 	if p.err == nil {
 		p.err = err
 	}
+}
+
+// tracksRemote reports whether a change is to a remote's branch, in a repository that is there before and after.
+func (p *planner) tracksRemote(c Change, span *Span) bool {
+	isRemote := c.Git != "" && (Within(c.Path, c.Git+"/refs/remotes") || Within(c.Path, c.Git+"/logs/refs/remotes"))
+	return isRemote && p.at(span.Before, c.Git).Kind == Folder && p.at(span.After, c.Git).Kind == Folder
 }
 
 func (p *planner) want(span *Span, c Change) {

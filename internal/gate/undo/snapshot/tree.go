@@ -117,6 +117,8 @@ func (s *Store) With(ctx context.Context, snapshot Ref, names []string) (Ref, er
 			top.Node = skipped(Excluded)
 		case err == nil && found.kind == Folder:
 			top.Node = skipped(Outside)
+		case err == nil && found.size > largestIgnored:
+			top.Node = tooLarge(found)
 		default:
 			top = sc.visit(nil, anywhere, top)
 		}
@@ -149,6 +151,10 @@ func (s *Store) Gaps(ctx context.Context, snapshot Ref, name string) (gaps []Gap
 	node, err := s.At(snapshot, name)
 	if err != nil {
 		return nil, err
+	}
+	if _, missing := anywhere.status(name); node.Kind == Absent && missing == nil {
+		// It is new since the snapshot, or the disk spells its name in another case.
+		return []Gap{{name, Damaged}}, nil
 	}
 	err = s.walk(name, node, func(name string, node Node) {
 		if node.Kind == Skipped {
