@@ -31,13 +31,13 @@ var layers = map[string]string{
 
 	// The queue, on a store and over HTTP.
 	"queue":  noIO + " config effects store auth audit",
-	"api":    noIO + " auth audit queue",
+	"api":    noIO + " auth audit queue gate",
 	"client": noIO + " auth audit",
 
 	// The gate, and the ways in. Agents reach the queue only through its interfaces.
 	"gate":   noIO + " config effects",
 	"agents": noIO + " config effects gate diagnosis",
-	"people": noIO + " config auth audit queue api",
+	"people": noIO + " config auth audit queue api gate",
 	// Notifications keep their own cursors in the store.
 	"people/notify": noIO + " people/words config auth store queue",
 

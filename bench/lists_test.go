@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -115,4 +116,44 @@ func circular(n int, recipient func(n int) string) approval.Request {
 	}
 	content := fmt.Sprintf(`{"recipients":[%s],"subject":"Issue %d"}`, strings.Join(recipients, ","), n)
 	return approval.Request{Topic: "bench/0", Kind: "email_send", Title: "Circular", Content: payload.Object(content)}
+}
+
+// BenchmarkLargeHistory reports the server's peak memory while it sends 300 items of 1 MB.
+func BenchmarkLargeHistory(b *testing.B) {
+	onEachEngine(b, func(b *testing.B, newStore func() *stocked) {
+		content := payload.Build(payload.Member{Key: "text", Value: payload.String(strings.Repeat("x", 1_000_000))})
+		s := newStore().prepare(func(agent, _ approval.Queue) {
+			for range 300 {
+				_, err := agent.Enqueue(b.Context(), approval.Request{Topic: "bench/0", Kind: "file", Title: "Large", Content: content})
+				check(b, err)
+			}
+		})
+		s.server = s.home.Serve()
+		for b.Loop() {
+			response, err := s.server.As(s.token).Open("GET", "/v1/history?limit=500", "")
+			check(b, err)
+			if size, err := io.Copy(io.Discard, response.Body); err != nil || size < 300_000_000 {
+				b.Fatalf("%d bytes arrived: %v", size, err)
+			}
+			check(b, response.Body.Close())
+		}
+		b.ReportMetric(peakResidentMB(b, s.server.Process.Pid), "peak-MB")
+	})
+}
+
+// BenchmarkSearch times searches of 100,000 items, for a text that one has, that all have and that none has.
+func BenchmarkSearch(b *testing.B) {
+	onEachEngine(b, func(b *testing.B, newStore func() *stocked) {
+		s := newStore().fill(100_000, 10, nil)
+		took := map[string][]time.Duration{}
+		for b.Loop() {
+			for name, text := range map[string]string{"one": "BILLING77777%40", "all": "supplier", "none": "m%C3%BCller"} {
+				took[name] = append(took[name], s.time("GET /v1/history?search="+text, ""))
+			}
+		}
+		b.ReportMetric(0, "ns/op")
+		for name, times := range took {
+			b.ReportMetric(percentileMs(times, 50), name+"-ms")
+		}
+	})
 }

@@ -66,6 +66,9 @@ func (named schemas) operation(route Route) node {
 
 	parameters := []node{}
 	input := named.object(route.input)
+	if filter := input.Properties["status_filter"]; filter != nil {
+		filter.Items = oneOf(approval.StatusFilters()...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(input.Properties)) {
 		parameter := node{"name": name, "in": "query", "required": slices.Contains(input.Required, name), "schema": input.Properties[name]}
 		if strings.Contains(route.Path, "{"+name+"}") {

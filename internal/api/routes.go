@@ -46,8 +46,8 @@ func Routes(q *queue.Queue) []Route {
 		operation(get, "/v1/topics", items, bare(session.Topics)).named("list_topics", "List the caller's topics that hold items"),
 
 		operation(post, "/v1/items", items, session.Enqueue).creating().named("queue_for_approval", "Queue an item for a human's decision"),
-		operation(get, "/v1/pending", items, session.Pending).named("get_pending", "List undecided items by priority"),
-		operation(get, "/v1/history", items, session.History).named("list_history", "List items of any status, newest first"),
+		listing("/v1/pending", q, session.PendingInParts).named("get_pending", "List undecided items by priority"),
+		listing("/v1/history", q, session.HistoryInParts).named("list_history", "List items of any status, newest first"),
 		operation(get, "/v1/items/{id}", items, session.Get).named("get_decision", "Get an item with its events"),
 		operation(get, "/v1/items/{id}/wait", items, session.Await).waiting().named("wait_for_decision", "Wait until an item is decided or the time is up"),
 		operation(post, "/v1/items/{id}/approve", items, session.Approve).named("approve", "Approve an item"),
@@ -67,6 +67,7 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/calls/{id}/renew", items, session.Renew).named("renew_call", "Extend the lease of a running call"),
 		operation(post, "/v1/calls/{id}/finish", items, session.Finish).named("finish_call", "Say how a released call ended"),
 		operation(post, "/v1/calls/{id}/deliver", items, session.Deliver).named("deliver_call", "Note that the requester has had a call's result"),
+		gatewayLog(q).named("list_passed_calls", "List the calls that the gateway passed, newest first"),
 
 		operation(post, "/v1/items/{id}/grant", items, session.Grant).named("grant", "Approve a held call and let later calls like it pass"),
 		operation(get, "/v1/grants", items, session.Grants).named("list_grants", "List the grants that can still be used"),

@@ -47,6 +47,8 @@ const (
 	// ImpactThrough has path, and ImpactUnread has names.
 	ImpactThrough ImpactType = "through"
 	ImpactUnread  ImpactType = "unread"
+	// ImpactUndo has state, which is whole, files, gap, unsaved or beyond. A gap has the name of what no snapshot holds.
+	ImpactUndo ImpactType = "undo"
 	// ImpactReported and ImpactEdited are remarks on the others, and have no values.
 	ImpactReported ImpactType = "reported"
 	ImpactEdited   ImpactType = "edited"
@@ -59,7 +61,7 @@ func (m Impact) Label() string {
 		return "Through"
 	case ImpactUnread:
 		return "Unread"
-	case ImpactReported, ImpactEdited:
+	case ImpactUndo, ImpactReported, ImpactEdited:
 		return "Note"
 	}
 	return "Would"

@@ -38,7 +38,7 @@ type HistoryQuery struct {
 	// Unclaimed selects approved work that nobody has picked up.
 	Unclaimed bool   `json:"unclaimed,omitzero"`
 	Kind      string `json:"kind,omitzero"`
-	// Search selects titles that contain it, ignoring the case of ASCII letters.
+	// Search selects the items whose [Item.SearchText] contains it, in any case, width or normal form.
 	Search string `json:"search,omitzero"`
 	Limit  int    `json:"limit,omitzero"`
 	Offset int    `json:"offset,omitzero"`
@@ -79,13 +79,9 @@ func (q *HistoryQuery) Check() (Period, error) {
 	var statuses []Status
 	for _, given := range q.Statuses {
 		for name := range strings.SplitSeq(string(given), ",") {
-			status := Status(strings.ToLower(strings.TrimSpace(name)))
-			if status == "canceled" {
-				status = Cancelled
-			}
-			if !slices.Contains(Statuses(), status) {
-				return Period{}, Refuse(InvalidArgument,
-					"status_filter has the unknown status %.40q; use pending, approved, modified, rejected, expired or cancelled", name)
+			status, err := parseStatusFilter(name)
+			if err != nil {
+				return Period{}, err
 			}
 			if !slices.Contains(statuses, status) {
 				statuses = append(statuses, status)

@@ -87,7 +87,7 @@ func idChoices(items []approval.Item, typed string) (choices []string) {
 }
 
 func completeStatuses(*cobra.Command, []string, string) (statuses []string, _ cobra.ShellCompDirective) {
-	for _, status := range approval.Statuses() {
+	for _, status := range approval.StatusFilters() {
 		statuses = append(statuses, string(status))
 	}
 	return statuses, cobra.ShellCompDirectiveNoFileComp

@@ -83,6 +83,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 			return []diagnosis.Finding{found}
 		}),
 		check("key", onStore(func(ctx context.Context, q *queue.Queue) []diagnosis.Finding { return diagnoseKey(ctx, q, s.KeyFile) })),
+		check("undo", diagnoseUndo),
 		check("reviewers", onStore(diagnoseReviewers)),
 		check("server", onStore(diagnoseServer)),
 		check("notify", onStore(diagnoseTargets)),

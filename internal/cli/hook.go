@@ -30,7 +30,7 @@ func (a *app) hookCommand() *cobra.Command {
 			return backend.as(ctx, caller)
 		}
 		return exitStatus(hook.Run(ctx, hook.Options{
-			Host: strings.ToLower(strings.Join(args, " ")), Topic: topic, Settings: s, Open: open, Broken: cmp.Or(broken, err),
+			Host: strings.ToLower(strings.Join(args, " ")), Topic: topic, Settings: s, Open: open, Detach: a.detach, Broken: cmp.Or(broken, err),
 			Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr,
 		}))
 	}

@@ -156,7 +156,7 @@ func (a *app) historyCommand() *cobra.Command {
 	flags.StringVar(&query.Until, "until", "", "only items queued at or before this `date` or time")
 	flags.BoolVar(&query.Unclaimed, "unclaimed", false, "only approved work that nobody has claimed")
 	flags.StringVar(&query.Kind, "kind", "", "only this `kind`")
-	flags.StringVar(&query.Search, "search", "", "only titles that contain this `text`")
+	flags.StringVar(&query.Search, "search", "", "only items whose id, title, summary or note has this `text`")
 	flags.IntVar(&query.Limit, "limit", approval.DefaultHistoryLimit, "the most items to list, up to 500")
 	flags.IntVar(&query.Offset, "offset", 0, "how many items to pass over")
 	completeFlag(command, "status", completeStatuses)

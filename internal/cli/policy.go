@@ -25,7 +25,7 @@ func (a *app) policyCommand() *cobra.Command {
 		Use:   "policy",
 		Short: "Check config.yaml, and see which rule decides a call",
 	}
-	command.AddCommand(a.policyCheckCommand(), a.policyExplainCommand())
+	command.AddCommand(a.policyCheckCommand(), a.policyExplainCommand(), a.policySuggestCommand(), a.policyReplayCommand())
 	return command
 }
 

@@ -102,7 +102,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	group(groupReview, "Review:",
-		a.reviewCommand(), a.pendingCommand(), a.showCommand(), a.historyCommand(),
+		a.reviewCommand(), a.pendingCommand(), a.showCommand(), a.historyCommand(), a.logCommand(), a.diffCommand(), a.undoCommand(),
 		a.approveCommand(), a.rejectCommand(), a.modifyCommand(), a.withdrawVoteCommand(), a.cancelCommand(), a.settleCommand(),
 		a.grantCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.loginCommand(), a.demoCommand(),

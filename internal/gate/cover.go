@@ -135,15 +135,19 @@ func exists(name string) bool {
 	return err == nil
 }
 
-// runIfCovered logs a call that passes and reports whether it may run. It may not if its ruling rests on a snapshot that falls short.
-func (g Gate) runIfCovered(ctx context.Context, c *Checked) bool {
-	if c.restsOn == nil {
-		return g.keep(ctx, c, "", nil)
-	}
-	return g.keep(ctx, c, "", func(cover undo.Cover) bool { return firstGap(c, c.restsOn, cover) == nil })
+// trustsSnapshot reports whether an action is not held only because a snapshot will hold what it destroys.
+func (c *Checked) trustsSnapshot(action *approval.Action) bool {
+	return slices.ContainsFunc(action.Destroys, func(d approval.Destruction) bool { return slices.Contains(c.restsOn, d.Path) })
 }
 
-// undoability says whether a call that is about to be held could be undone once it had run.
+// withUndoability adds to the effects of a call that is about to be held whether it could be undone.
+func (g Gate) withUndoability(ctx context.Context, c *Checked, effects []approval.Impact) []approval.Impact {
+	if !g.keeps() {
+		return effects
+	}
+	return append(effects[:min(len(effects), approval.MaxImpacts-1)], g.undoability(ctx, c))
+}
+
 func (g Gate) undoability(ctx context.Context, c *Checked) approval.Impact {
 	say := func(state, name, format string, args ...any) approval.Impact {
 		text, _ := payload.Shorten(payload.Visible(strings.ToValidUTF8(fmt.Sprintf(format, args...), "")), 300)

@@ -66,6 +66,8 @@ type Adapter struct {
 	GatedElsewhere func(*approval.Call) bool
 	// Holding is told that a call is about to be held, and how long it may wait for its verdict.
 	Holding func(wait time.Duration)
+	// Detach starts a process that finishes a large project's snapshot after this one has ended.
+	Detach func(project string)
 }
 
 // ProjectTopic is the default topic of the hooked calls in a project.

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/gate/protection"
+	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/policy"
 )
@@ -22,6 +23,8 @@ type Request struct {
 	Project string
 	// Attempt is equal for the hooks that a host runs for one call, and empty if the host gives no id.
 	Attempt string
+	// Session is the host's id of the chat, if it gives one.
+	Session string
 	// MaxWait limits how long the call waits for its verdict, whatever gate.hold says.
 	MaxWait time.Duration
 }
@@ -34,17 +37,21 @@ type Checked struct {
 	Findings []policy.Finding
 
 	place effects.Place
+	// restsOn lists the paths that the ruling trusts a snapshot to hold. With unsaved set, it trusts none.
+	restsOn []string
+	unsaved bool
 }
 
 // selfProtection is the name of the rule that no configuration overrides.
 const selfProtection = "self-protection"
 
 // Check inspects a call and judges it. It changes nothing and opens no store.
-func (g Gate) Check(request Request) *Checked {
-	c := &Checked{Request: request}
+func (g Gate) Check(request Request) *Checked { return g.check(&Checked{Request: request}) }
+
+func (g Gate) check(c *Checked) *Checked {
 	call := &c.Call
 	home, _ := os.UserHomeDir()
-	c.place = effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != ""}
+	c.place = effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != "", Saved: g.trusting(c)}
 	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
 	c.Subject = approval.Subject{
 		Topic: g.Topic, Requester: g.Caller.Actor, Kind: call.Kind(), Call: call, Args: c.Args,
@@ -52,6 +59,7 @@ func (g Gate) Check(request Request) *Checked {
 		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
 	}
 	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
+	g.applyPass(c)
 	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles, UserHome: home}
 	if objection := protected.Objection(c.Subject); objection != "" {
 		c.object(objection)
@@ -64,7 +72,7 @@ func (c *Checked) Survey(ctx context.Context) effects.Survey {
 	var held []int
 	for i, action := range c.Subject.Inspection.Actions {
 		// An action's losses count even where a rule allows it, since it runs with the rest.
-		if i >= len(c.Findings) || c.Findings[i].Effect <= max(c.Ruling.Effect, approval.Ask) || action.Hazard != nil {
+		if i >= len(c.Findings) || c.Findings[i].Effect <= max(c.Ruling.Effect, approval.Ask) || action.Hazard != nil || c.trustsSnapshot(&action) {
 			held = append(held, i)
 		}
 	}
@@ -78,19 +86,22 @@ func (c *Checked) object(reason string) {
 // Admit takes a call as far as it can go now. It passes, is denied, or is held
 // and waits for its verdict. A hook's approved call is also started, since its
 // host makes it; a proxy gets [Release], and calls [Gate.Start] when it is ready.
-func (g Gate) Admit(ctx context.Context, request Request) Step {
-	c := g.Check(request)
+func (g Gate) Admit(ctx context.Context, request Request) Step { return g.admit(ctx, g.Check(request)) }
+
+func (g Gate) admit(ctx context.Context, c *Checked) Step {
 	if err := g.objectToApprovals(ctx, c); err != nil {
-		return Refused(err)
+		return g.logStop(c, Refused(err))
 	}
 	elsewhere := g.Adapter.GatedElsewhere
 	switch {
+	case g.observes(c):
+		return g.run(ctx, c, approval.Item{})
 	case c.Ruling.Effect == approval.Allow:
 		return g.pass(ctx, c)
 	case c.Ruling.Rule != selfProtection && elsewhere != nil && elsewhere(&c.Call):
-		return g.run(c, approval.Item{})
+		return g.run(ctx, c, approval.Item{})
 	case c.Ruling.Effect == approval.Deny:
-		return g.deny(ctx, c)
+		return g.logStop(c, g.deny(ctx, c))
 	}
 	return g.ask(ctx, c)
 }
@@ -100,11 +111,11 @@ func (g Gate) pass(ctx context.Context, c *Checked) Step {
 	rejected, whole, err := g.rejectionOf(ctx, effects.Deletions(c.Subject.Inspection.Actions))
 	switch {
 	case err != nil:
-		return Refused(err)
+		return g.logStop(c, Refused(err))
 	case rejected == nil:
-		return g.run(c, approval.Item{})
+		return g.run(ctx, c, approval.Item{})
 	case whole:
-		return Step{Item: *rejected, Message: retried(rejected)}
+		return g.logStop(c, Step{Item: *rejected, Message: retried(rejected)})
 	}
 	return g.ask(ctx, c)
 }
@@ -114,9 +125,9 @@ func (g Gate) ask(ctx context.Context, c *Checked) Step {
 	step := g.hold(ctx, c)
 	// A host may ask twice about one attempt, and the second time finds it running.
 	if g.Via == approval.ViaHook && (step.Next == Release || step.Next == Await) {
-		return g.Start(ctx, step)
+		step = g.Start(ctx, step)
 	}
-	return step
+	return g.logStop(c, step)
 }
 
 // deny stops a call whether or not the denial can be recorded.
@@ -148,6 +159,7 @@ func (g Gate) hold(ctx context.Context, c *Checked) Step {
 		return Step{Item: *rejected, Message: retried(rejected)}
 	}
 	if err == nil {
+		survey.Effects = g.withUndoability(ctx, c, survey.Effects)
 		request.Basis, err = g.basis(ctx, c, survey)
 	}
 	if err != nil {
@@ -230,7 +242,7 @@ func (g Gate) Start(ctx context.Context, approved Step) Step {
 	case err != nil:
 		return Refused(err)
 	case answer.Released:
-		return g.run(final, answer.Item)
+		return g.run(ctx, final, answer.Item)
 	}
 	return g.Step(ctx, answer.Item)
 }
@@ -254,14 +266,26 @@ func (g Gate) basisNow(ctx context.Context, held, final *Checked, justRead *appr
 	return g.basis(ctx, held, survey)
 }
 
-// run is the one place just before a call is made. The item is zero for a call that passed.
-func (g Gate) run(c *Checked, item approval.Item) Step {
+// run is the one place just before a call is made. The item is zero for a call
+// that passed. One that passed only because a snapshot would hold what it
+// destroys is judged again if the snapshot does not.
+func (g Gate) run(ctx context.Context, c *Checked, item approval.Item) Step {
+	var covered func(undo.Cover) bool
+	if c.restsOn != nil && item.ID == "" && c.Ruling.Effect == approval.Allow {
+		covered = func(cover undo.Cover) bool { return firstGap(c, c.restsOn, cover) == nil }
+	}
+	if !g.keep(ctx, c, item.ID, covered) {
+		return g.admit(ctx, g.check(&Checked{Request: c.Request, unsaved: true}))
+	}
 	return Step{Next: Run, Item: item, Message: Changes(&item), checked: c}
 }
 
 // Finish is the one place just after a call was made. The report of a call that
 // passed has no id. Finish returns the item of one that was released.
-func (g Gate) Finish(ctx context.Context, _ Request, report approval.Report) (approval.Item, error) {
+func (g Gate) Finish(ctx context.Context, request Request, report approval.Report) (approval.Item, error) {
+	if request.Call.Via == approval.ViaHook && g.keeps() {
+		g.history().End(ctx, callKey(request))
+	}
 	if report.ID == "" {
 		return approval.Item{}, nil
 	}

@@ -62,32 +62,6 @@ func (s *Session) Version(ctx context.Context) (version int64, err error) {
 	return version, err
 }
 
-// Pending implements [approval.Queue].
-func (s *Session) Pending(ctx context.Context, query approval.PendingQuery) (approval.List, error) {
-	if err := s.permit(approval.MayRead, query.Check()); err != nil {
-		return approval.List{}, err
-	}
-	items, err := list(ctx, s, query.Topic, func(r store.Reader, scope approval.Scope) ([]approval.Item, error) {
-		items, err := r.Pending(scope, query.Limit)
-		if err != nil {
-			return nil, err
-		}
-		return items, s.flag(r, items)
-	})
-	return approval.List{Items: items}, err
-}
-
-// History implements [approval.Queue].
-func (s *Session) History(ctx context.Context, query approval.HistoryQuery) (approval.Page, error) {
-	period, err := query.Check()
-	if err := s.permit(approval.MayRead, err); err != nil {
-		return approval.Page{}, err
-	}
-	return list(ctx, s, query.Topic, func(r store.Reader, scope approval.Scope) (approval.Page, error) {
-		return r.History(scope, query, period)
-	})
-}
-
 // Get implements [approval.Queue].
 func (s *Session) Get(ctx context.Context, ref approval.Ref) (approval.Record, error) {
 	if err := s.permit(approval.MayRead, ref.Check()); err != nil {

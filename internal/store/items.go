@@ -71,11 +71,11 @@ func (r Reader) items(rest string, args ...any) ([]approval.Item, error) {
 	return items, err
 }
 
-// page sorts keys alone, and only then reads the rows, which may be large.
-func (r Reader) page(scope approval.Scope, f *filter, order string, limit, offset int) ([]approval.Item, error) {
+// page sorts keys alone, since the rows may be large.
+func (r Reader) page(scope approval.Scope, f *filter, order string, limit, offset int) (Listing, error) {
 	topics, err := r.fewTopics(scope)
 	if err != nil {
-		return nil, err
+		return Listing{}, err
 	}
 	keys := "SELECT " + r.sql.rowKey + " FROM items" + f.where()
 	if len(topics) > 0 {
@@ -88,7 +88,7 @@ func (r Reader) page(scope approval.Scope, f *filter, order string, limit, offse
 		keys = "SELECT row_key FROM (" + strings.Join(topics, " UNION ALL ") + ") AS merged"
 	}
 	keys += order + " LIMIT " + f.parameter(limit) + " OFFSET " + f.parameter(offset)
-	return r.items(" WHERE "+r.sql.rowKey+" IN ("+keys+")"+order, f.args...)
+	return r.list(" WHERE "+r.sql.rowKey+" IN ("+keys+")"+order, f.args...)
 }
 
 // fewTopics lists the topics of a scope that is more than one name, or none if there are too many to merge.
@@ -119,40 +119,38 @@ func (r Reader) Item(scope approval.Scope, ref approval.Ref) (approval.Item, err
 }
 
 // Pending lists pending items by their stored priority, deadline and age.
-func (r Reader) Pending(scope approval.Scope, limit int) ([]approval.Item, error) {
+func (r Reader) Pending(scope approval.Scope, limit int) (Listing, error) {
 	f := r.sql.within("topic", scope)
 	f.and(isPending)
 	return r.page(scope, f, pendingOrder, limit, 0)
 }
 
-// History returns one page of the items that a checked query selects. The
-// scope stands in for the query's topic.
-func (r Reader) History(scope approval.Scope, query approval.HistoryQuery, period approval.Period) (approval.Page, error) {
+// History lists one page of the items that a checked query selects. The scope
+// stands in for the query's topic. See also [NeedsIndex].
+func (r Reader) History(scope approval.Scope, query *approval.HistoryQuery, period approval.Period) (Listing, error) {
 	f := r.sql.within("topic", scope)
-	if len(query.Statuses) > 0 {
-		oneOf(f, "status", query.Statuses)
-	}
 	if !period.Since.IsZero() {
 		f.and("created_at >= " + f.parameter(period.Since.UnixMicro()))
 	}
 	if !period.Until.IsZero() {
 		f.and("created_at <= " + f.parameter(period.Until.UnixMicro()))
 	}
+	if NeedsIndex(query) {
+		return r.search(f, query)
+	}
+	if len(query.Statuses) > 0 {
+		oneOf(f, "status", query.Statuses)
+	}
 	if query.Unclaimed {
 		f.and(isOpen + " AND outcome <> 'running' AND erased_at IS NULL")
 	}
-	if query.Kind != "" {
-		f.and("kind = " + f.parameter(query.Kind))
+	total, err := r.count("items", f)
+	if err != nil {
+		return Listing{}, err
 	}
-	if query.Search != "" {
-		f.and("title " + r.sql.foldedLike + " " + f.parameter("%"+escapeLike(query.Search)+"%") + ` ESCAPE '\'`)
-	}
-	page := approval.Page{Limit: query.Limit, Offset: query.Offset}
-	err := r.run.query("SELECT count(*) FROM items"+f.where(), f.args, func(from row) error { return from.Scan(&page.Total) })
-	if err == nil {
-		page.Items, err = r.page(scope, f, historyOrder, query.Limit, query.Offset)
-	}
-	return page, err
+	listing, err := r.page(scope, f, historyOrder, query.Limit, query.Offset)
+	listing.Total = total
+	return listing, err
 }
 
 // OpenCalls lists a topic's gated calls that are pending, approved and

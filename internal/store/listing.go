@@ -40,7 +40,7 @@ func (r Reader) Next(l *Listing) ([]approval.Item, error) {
 		ids, bytes = append(ids, string(l.rest[0].id)), bytes+l.rest[0].bytes
 	}
 	if len(ids) == 0 {
-		return nil, nil
+		return []approval.Item{}, nil
 	}
 	found, err := r.items(" WHERE "+r.sql.amongIDs, r.sql.idList(ids))
 	if err != nil {

@@ -36,7 +36,7 @@ func postgresDialect() dialect {
 	return dialect{
 		lockRows: " FOR UPDATE", lockFreeRows: " FOR UPDATE SKIP LOCKED",
 		clock:  "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
-		rowKey: "id", foldedLike: "ILIKE", globOperator: "LIKE",
+		rowKey: "id", globOperator: "LIKE",
 		globPattern: func(glob string) string { return strings.ReplaceAll(escapeLike(glob), "*", "%") },
 		position:    "strpos", amongIDs: "id = ANY ($1)", idList: func(ids []string) any { return ids },
 	}

@@ -35,7 +35,7 @@ const (
 
 func sqliteDialect() dialect {
 	return dialect{
-		clock: "NULL", rowKey: "rowid", foldedLike: "LIKE", globOperator: "GLOB",
+		clock: "NULL", rowKey: "rowid", globOperator: "GLOB",
 		globPattern: strings.NewReplacer("[", "[[]", "?", "[?]").Replace,
 		position:    positionFunction, amongIDs: "id IN (SELECT value FROM json_each($1))",
 		idList: func(ids []string) any { return approval.MustEncode(ids) },

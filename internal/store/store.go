@@ -79,8 +79,6 @@ type dialect struct {
 	// globOperator matches against the pattern that globPattern makes of a glob.
 	globOperator string
 	globPattern  func(glob string) string
-	// foldedLike is LIKE, ignoring letter case.
-	foldedLike string
 	// position names the function that finds one text in another, and is 0 if it does not.
 	position string
 	// amongIDs selects the rows whose id is in $1, which is what idList makes of some ids.

@@ -160,7 +160,11 @@ func testRollback(t *testing.T, db string) {
 		})
 	}
 	writers.Wait()
-	pending := read(t, s, func(r store.Reader) ([]approval.Item, error) { return r.Pending(approval.AllTopics(), 100) })
+	pending := read(t, s, func(r store.Reader) ([]approval.Item, error) {
+		listing, err := r.Pending(approval.AllTopics(), 100)
+		check(t, err)
+		return r.Next(&listing)
+	})
 	if len(pending) != 20 || len(events(t, s, "t")) != 20 {
 		t.Errorf("%d items and %d events, want 20 of each", len(pending), len(events(t, s, "t")))
 	}
@@ -250,17 +254,19 @@ func testScope(t *testing.T, db string) {
 				t.Errorf("scope %q, item of %q: %v", scope, topic, err)
 			}
 		}
-		page := read(t, s, func(r store.Reader) (approval.Page, error) {
-			return r.History(scope, approval.HistoryQuery{Limit: 100}, approval.Period{})
+		items := read(t, s, func(r store.Reader) ([]approval.Item, error) {
+			listing, err := r.History(scope, &approval.HistoryQuery{Limit: 100}, approval.Period{})
+			check(t, err)
+			return r.Next(&listing)
 		})
-		for _, item := range page.Items {
+		for _, item := range items {
 			got = append(got, item.Topic)
 		}
 		slices.Sort(got)
 		slices.Sort(want)
 		due := read(t, s, func(r store.Reader) ([]approval.Topic, error) { return r.DueTopics(scope, time.Now().Add(2*time.Hour)) })
-		if fmt.Sprint(got) != fmt.Sprint(want) || page.Total != len(want) || len(due) != len(want) {
-			t.Errorf("scope %q lists %q (total %d, due %q), want %q", scope, got, page.Total, due, want)
+		if fmt.Sprint(got) != fmt.Sprint(want) || len(due) != len(want) {
+			t.Errorf("scope %q lists %q (due %q), want %q", scope, got, due, want)
 		}
 	}
 }

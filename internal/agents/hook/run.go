@@ -27,7 +27,7 @@ type run struct {
 	event    hosts.Event
 	deadline *time.Timer
 
-	// loaded is nil unless a call is judged.
+	// loaded is nil until the configuration is needed.
 	loaded *config.Source
 	gate   gate.Gate
 	// request has only its host and folders on a prompt.
@@ -42,6 +42,7 @@ func (r *run) answer(ctx context.Context) (_ hosts.Reply, err error) {
 		return hosts.Reply{}, err
 	}
 	open := sync.OnceValues(func() (gate.Queue, error) { return r.Open(ctx, r.loaded, r.gate.Caller) })
+	r.gate.Adapter.Detach = r.Detach
 	r.gate.Queue = func(context.Context) (gate.Queue, error) { return open() }
 	switch {
 	case e.Moment == hosts.Unrelated:
@@ -63,7 +64,7 @@ func Describe(e *hosts.Event, topic string, s config.Settings) (g gate.Gate, req
 		return g, request, fmt.Errorf("find the working folder: %w", err)
 	}
 	workspace := workspaceOf(e)
-	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(workspace), Attempt: attempt(e), MaxWait: longestHold}
+	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(workspace), Attempt: attempt(e), Session: e.Session, MaxWait: longestHold}
 	g = gate.Gate{
 		Settings: s, Via: approval.ViaHook, Channels: gate.Channels{Phrase: true, Server: s.Remote(), Inbox: s.URL},
 		// A typed verdict may be on an item of any topic.
@@ -108,10 +109,9 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 			return hosts.Reply{Message: install.ProbeAnswer + ". It always denies this probe."}, nil
 		}
 	}
-	if r.loaded, err = config.Load(r.Settings); err != nil {
+	if err := r.loadConfig(); err != nil {
 		return hosts.Reply{}, err
 	}
-	r.gate.Config = r.loaded.Last()
 	r.gate.Adapter.Holding = func(wait time.Duration) {
 		r.heldNote().write("")
 		r.deadline.Reset(wait + r.workTime)
@@ -135,6 +135,13 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 	return reply, nil
 }
 
+func (r *run) loadConfig() (err error) {
+	if r.loaded, err = config.Load(r.Settings); err == nil {
+		r.gate.Config = r.loaded.Last()
+	}
+	return err
+}
+
 // afterTool tells the gate how a call ended.
 func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
 	r.request.Args = payload.Object(r.event.Input)
@@ -142,6 +149,9 @@ func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
 	report := approval.Report{Outcome: r.event.Outcome()}
 	if token, found := running.read(); found && !r.Settings.StoreMissing() {
 		report.ID, report.Result = approval.ID(token), result(&r.event)
+	}
+	if r.gate.Awaits(r.request) {
+		_ = r.loadConfig() // without it, the next snapshot finds the call's changes
 	}
 	item, err := r.gate.Finish(ctx, r.request, report)
 	if err != nil || item.ID == "" {
@@ -158,6 +168,10 @@ func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
 
 // onPrompt opens the store only if the prompt has a token or the project may have open calls.
 func (r *run) onPrompt(ctx context.Context) (hosts.Reply, error) {
+	// The next call reports a broken file.
+	if r.loadConfig() == nil {
+		defer r.gate.Prepare(ctx, r.request)
+	}
 	prompt := phrase.Typed(r.event.Prompt)
 	if _, held := r.heldNote().read(); !held && phrase.Tokens(prompt) == nil || r.Settings.StoreMissing() {
 		return noObjection, nil

@@ -94,7 +94,7 @@ func pendingTool() *tool {
 
 func historyTool() *tool {
 	var statuses []string
-	for _, status := range approval.Statuses() {
+	for _, status := range approval.StatusFilters() {
 		statuses = append(statuses, string(status))
 	}
 	return &tool{

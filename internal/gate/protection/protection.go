@@ -37,11 +37,11 @@ const (
 // Lists of programs and words, separated by spaces.
 const (
 	// agentCommands are all that an agent may run; any other is refused.
-	agentCommands = "ask report pending show history version help completion"
+	agentCommands = "ask report pending show history log diff version help completion"
 	// humanCommands are looked for where the program is not plainly Countersign.
 	// There the word may as well name a folder or a container, so any other passes.
 	humanCommands = "hook serve login setup approve reject modify cancel settle review user grant pause resume backup audit mcp proxy demo " +
-		"withdraw-vote doctor erase migrate notify --db --env-file"
+		"withdraw-vote undo upstream doctor erase migrate notify --db --env-file"
 	// textPrograms take their arguments as text and do not run them.
 	textPrograms = "echo printf grep egrep fgrep rg ag git gh glab sed awk jq cat tee man ls cd mkdir touch go"
 )

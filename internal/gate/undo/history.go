@@ -178,6 +178,11 @@ func (h History) Erase(matches func(*Entry) bool) error {
 	return nil
 }
 
+// EraseOlder is [History.Erase] for the calls older than age, in one topic or, if that is empty, in all.
+func (h History) EraseOlder(topic approval.Topic, age time.Duration) error {
+	return h.Erase(func(e *Entry) bool { return time.Since(e.At) > age && (topic == "" || e.Topic == topic) })
+}
+
 // Relative returns a path from a project's root, or as it is if it lies outside.
 func Relative(project, name string) string {
 	if !snapshot.Within(name, project) {

@@ -58,13 +58,14 @@ func (p *page) quote(lead string, style Style, text string) {
 	for line := range strings.SplitSeq(payload.VisibleLines(text), "\n") {
 		lineStyle := style
 		if isDiff && style == Plain {
-			lineStyle = diffStyle(line)
+			lineStyle = DiffStyle(line)
 		}
 		p.line(lead, lineStyle, strings.ReplaceAll(line, "\t", "    "))
 	}
 }
 
-func diffStyle(line string) Style {
+// DiffStyle returns the colour of a line of a unified diff.
+func DiffStyle(line string) Style {
 	switch {
 	case strings.HasPrefix(line, "+"):
 		return Green
@@ -160,7 +161,7 @@ func (p *page) difference(before, after string) {
 	// The first two lines of a unified diff name its files.
 	lines := strings.Split(strings.TrimSuffix(udiff.Unified("before", "after", before+"\n", after+"\n"), "\n"), "\n")
 	for _, line := range lines[2:] {
-		p.quote(margin+textMark, diffStyle(line), line)
+		p.quote(margin+textMark, DiffStyle(line), line)
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/countersign/countersign/internal/approval"
 )
 
@@ -33,7 +31,7 @@ func showHistory(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := &historyPage{visit: v, Topics: topics.Topics, Statuses: approval.Statuses()}
+	page := &historyPage{visit: v, Topics: topics.Topics, Statuses: approval.StatusFilters()}
 	found, err := v.queue.History(v.Ctx, page.query())
 	if err != nil {
 		v.Notice = v.Explain(err)
@@ -55,7 +53,7 @@ func showHistory(v *visit) error {
 
 func (p *historyPage) query() approval.HistoryQuery {
 	query := approval.HistoryQuery{
-		Topic: approval.Topic(p.Field("topic")), Kind: norm.NFC.String(p.Filter("kind")), Search: p.Filter("search"),
+		Topic: approval.Topic(p.Field("topic")), Kind: p.Filter("kind"), Search: p.Filter("search"),
 		Since: p.dayBound("since", 0), Until: p.dayBound("until", 1), Limit: pageSize,
 	}
 	query.Offset, _ = strconv.Atoi(p.Field("offset"))
