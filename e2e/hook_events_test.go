@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -128,8 +129,8 @@ func (p *hookPlayer) say(prompt string) hookAnswer {
 
 func (p *hookPlayer) wantNoStore() {
 	p.t.Helper()
-	if _, err := os.Stat(p.home.State()); err == nil {
-		p.t.Fatal("the hook created Countersign's home")
+	if _, err := os.Stat(filepath.Join(p.home.State(), "approvals.db")); err == nil {
+		p.t.Fatal("the hook created the store")
 	}
 }
 

@@ -132,7 +132,7 @@ func TestEveryFormActsOnceOnTwoReplicas(t *testing.T) {
 			t.Parallel()
 			mail := startMailpit(t, "--smtp-require-starttls")
 			yaml := fmt.Sprintf(`{rules: [{kind: pair, effect: ask, approvals: 2}], notify: [{type: smtp, url: "smtp://kim@%s", secret: HUSH, from: a@example.com}]}`, mail.smtp)
-			o := openInboxOffice(t, browser.New(t), testenv.Postgres(t), yaml, notifyTrusting(t, testenv.NewHome(t), mail).Env...)
+			o := openInboxOffice(t, browser.New(t), testenv.Postgres(t), yaml, "SSL_CERT_FILE="+mail.certificate)
 			gap := 120 * time.Millisecond
 			if scripts {
 				gap = 300 * time.Millisecond

@@ -114,7 +114,7 @@ func TestInboxArrivalsAndCompositionLeaveTheSelectionAlone(t *testing.T) {
 		in.expect(id, "pending")
 	}
 
-	in.Press(kb.Escape + "a")
+	in.Press(kb.Escape + "xa")
 	in.expect(second, "pending")
 	in.Press(kb.Enter)
 	in.Await("#notice", "Approved: Second")

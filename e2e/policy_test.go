@@ -74,7 +74,7 @@ func TestPolicyExplainsAsTheHookJudges(t *testing.T) {
 // wrapper that the analysis does not know.
 func TestPolicyLeavesAgentsOnlyHarmlessCommands(t *testing.T) {
 	t.Parallel()
-	harmless := []string{"ask", "report", "pending", "show", "history", "policy", "version", "help", "completion"}
+	harmless := []string{"ask", "report", "pending", "show", "history", "log", "diff", "policy", "version", "help", "completion"}
 	home := testenv.NewHome(t)
 	names := regexp.MustCompile(`(?m)^[a-z-]+`).FindAllString(home.Must("__completeNoDesc", ""), -1)
 	if !slices.Contains(names, "approve") {

@@ -99,7 +99,7 @@ func TestLogDiffAndUndo(t *testing.T) {
 	command := b.home.Command("undo", "--to", edit, "--force")
 	command.Dir = b.folder
 	screen := testenv.StartTerminal(t, command, 100)
-	screen.Answer("Undo this?", "y")
+	screen.Answer("Undo this?", "y\r")
 	screen.Must()
 	if b.sh("rm mine.txt"); b.state() != before {
 		t.Errorf("--to gave\n%s\nwant\n%s", b.state(), before)
@@ -263,7 +263,7 @@ func TestProxiedAndGatewayCallsAreLogged(t *testing.T) {
 	t.Parallel()
 	b := newGateBed(t)
 	agent := b.agent()
-	agent.call("balance", `{"password":"hunter2"}`)
+	agent.call("read", `{"password":"hunter2"}`)
 	agent.execute(func() string {
 		token := agent.hold(`{"to":"kim"}`)
 		b.decide("approve", token)
@@ -278,10 +278,12 @@ func TestProxiedAndGatewayCallsAreLogged(t *testing.T) {
 	bot, other := b.AddUser("bot", "agent", "gate/*"), b.AddUser("other", "agent", "gate/*")
 	ana, stranger := b.AddUser("ana", "reviewer", "*"), b.AddUser("ben", "reviewer", "client/*")
 	one, two := b.Serve(), b.Serve()
-	one.As(bot).Tool(gatewayPath, "balance", `{"n":1}`)
-	two.As(other).Tool(gatewayPath, "balance", `{"n":2}`)
+	one.As(bot).Tool(gatewayPath, "read", `{"n":1}`)
+	two.As(other).Tool(gatewayPath, "read", `{"n":2}`)
 	gateToken(t, two.As(bot).Tool(gatewayPath, "pay", `{}`).Text)
-	list := func(token, query string) []loggedCall { return readLog(t, one.As(token).Do(http.MethodGet, "/v1/log"+query, "").Body) }
+	list := func(token, query string) []loggedCall {
+		return readLog(t, string(one.As(token).Do(http.MethodGet, "/v1/log"+query, "").Body))
+	}
 	wantLog(t, list(ana, ""), "passed n: 2 >", "passed n: 1 >")
 	wantLog(t, list(ana, "?topic=gate/bank&limit=1&offset=1"), "passed n: 1 >")
 	wantLog(t, list(bot, ""), "passed n: 1 >")

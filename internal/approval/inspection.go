@@ -13,8 +13,10 @@ type Inspection struct {
 	Ambiguous bool
 	// Unread names the files that the call runs and that were not read, or not to their end.
 	Unread []string
-	// Project is the root folder of the project that the agent works on, if it is known.
-	Project string
+	// Files has the paths of those that were read.
+	Files []string
+	// Project is the root folder of the project that the agent works on, and Home the user's home folder, if they are known.
+	Project, Home string
 }
 
 // Action is one thing that a call does.
@@ -36,7 +38,12 @@ type Action struct {
 	// Through leads from the call to a command that it does not spell out itself,
 	// as in "npm run release", "scripts/release.sh:12".
 	Through []string
+	// Branches is set for a git push, and returns the branches that it writes to.
+	Branches func() []string
 }
+
+// AnyBranch stands for a branch that is not known until the push runs.
+const AnyBranch = "*"
 
 // PathUse is a path or a pattern as a call spells it, from the action's folder.
 type PathUse struct {

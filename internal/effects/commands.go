@@ -13,5 +13,5 @@ func Commands(call *approval.Call, args payload.Object) []shell.Command {
 	if !call.Shell {
 		return nil
 	}
-	return shellCommands(call, args)
+	return shellCommands(call, args, nil)
 }

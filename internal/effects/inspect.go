@@ -5,6 +5,7 @@ package effects
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,22 +37,28 @@ type Place struct {
 // Inspect returns what a call with these arguments will do.
 func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspection {
 	at.Project = shell.Resolve(".", cmp.Or(at.Project, call.Folder))
-	inspection := &approval.Inspection{Project: at.Project, Ambiguous: payload.Value(args).HasTwinKeys()}
-	if call.Shell {
-		inspection.Actions = at.actions(shellCommands(call, args))
-	} else {
+	inspection := &approval.Inspection{Project: at.Project, Home: shell.Resolve("", at.Home), Ambiguous: payload.Value(args).HasTwinKeys()}
+	d := &disk{git: newGit(context.Background())}
+	switch {
+	case !call.Shell:
 		inspection.Actions = at.toolActions(call, args)
+	case at.OnDisk:
+		files := at.follow(d)
+		inspection.Actions = at.actions(shellCommands(call, args, files.Trail))
+		files.addTo(inspection)
+	default:
+		inspection.Actions = at.actions(shellCommands(call, args, nil))
 	}
 	inspection.Actions = append(inspection.Actions, at.alike(call, args, inspection.Actions)...)
-	at.weigh(inspection.Actions)
+	at.weigh(d, inspection.Actions)
 	if len(inspection.Actions) == 0 {
 		inspection.Actions = []approval.Action{{}}
 	}
 	return inspection
 }
 
-// shellCommands returns what a call of a host's shell tool would run.
-func shellCommands(call *approval.Call, args payload.Object) (commands []shell.Command) {
+// shellCommands returns what a call of a host's shell tool would run. With a trail, it follows them into files.
+func shellCommands(call *approval.Call, args payload.Object, trail *shell.Trail) (commands []shell.Command) {
 	var lines []payload.Value
 	dir := shell.Resolve(".", call.Folder)
 	for _, member := range args.Members() {
@@ -63,9 +70,9 @@ func shellCommands(call *approval.Call, args payload.Object) (commands []shell.C
 		}
 	}
 	onWindows := shell.IsRooted(dir) && strings.Index(dir, ":") == 1
-	analyze := shell.Analyze
+	analyze := trail.Analyze
 	if strings.EqualFold(call.Tool, "PowerShell") || onWindows && !hosts.Named(call.Host).BashOnWindows {
-		analyze = shell.AnalyzePowerShell
+		analyze = trail.AnalyzePowerShell
 	}
 	if !slices.ContainsFunc(lines, func(line payload.Value) bool { return line[0] == '"' }) {
 		return []shell.Command{{Unknown: "the call has no command line that can be read"}}

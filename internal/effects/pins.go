@@ -31,9 +31,14 @@ func (s Survey) Pins(subject approval.Subject, named []string) ([]approval.Pin, 
 	for _, name := range named {
 		t.argument(subject.Call.Folder, name, subject.Args.Get(name))
 	}
+	for _, file := range subject.Inspection.Files {
+		t.file(approval.PinScript, "", file)
+	}
 	if subject.Call.Shell {
 		for _, action := range subject.Inspection.Actions {
-			t.script(&action.Command)
+			if action.Through == nil {
+				t.script(&action.Command)
+			}
 			t.push(&action.Command)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -198,4 +199,24 @@ func readPush(args []shell.Word) (line pushLine) {
 		}
 	}
 	return line
+}
+
+// branchesOf returns a function that says which branches a push writes to. Only a rule about branches pays for asking git.
+func (at Place) branchesOf(g *git, c *shell.Command, args []shell.Word) func() []string {
+	return sync.OnceValue(func() (branches []string) {
+		p := &push{pushLine: readPush(args)}
+		if at.OnDisk {
+			p = g.pushOf(c)
+		}
+		if p == nil || !at.OnDisk && (p.refspecs == nil || p.allBranches) {
+			return []string{approval.AnyBranch}
+		}
+		for _, u := range p.updates() {
+			if u.branch == "" || strings.ContainsAny(u.branch, "*$`") {
+				u.branch = approval.AnyBranch
+			}
+			branches = append(branches, u.branch)
+		}
+		return branches
+	})
 }

@@ -40,3 +40,5 @@ func hazardNamed(name string) *approval.Hazard {
 	}
 	return nil
 }
+
+func isNamed(hazard *approval.Hazard, name string) bool { return *hazard == *hazardNamed(name) }

@@ -193,14 +193,14 @@ func (s *surveyor) sayDiscarded(found doomed) {
 }
 
 // shown returns a path from the project's root or the home folder, with a slash after a folder.
-func (s *surveyor) shown(file string) string {
+func (at Place) shown(file string) string {
 	if info, err := os.Lstat(file); err == nil && info.IsDir() {
 		file = strings.TrimSuffix(file, "/") + "/"
 	}
-	if rest, ok := strings.CutPrefix(file, s.Project+"/"); ok {
+	if rest, ok := strings.CutPrefix(file, at.Project+"/"); ok {
 		return cmp.Or(rest, "./")
 	}
-	if rest := s.fromHome("", file); rest != "" && strings.HasSuffix(file, "/") {
+	if rest := at.fromHome("", file); rest != "" && strings.HasSuffix(file, "/") {
 		return "~/" + rest + "/"
 	} else if rest != "" {
 		return "~/" + rest

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,11 +19,13 @@ var (
 )
 
 // weigh notes what each action destroys, and finds the hazards that its words alone do not show.
-func (at Place) weigh(actions []approval.Action) {
-	d := &disk{git: newGit(context.Background())}
+func (at Place) weigh(d *disk, actions []approval.Action) {
 	for i := range actions {
 		action := &actions[i]
 		at.noteDestruction(action)
+		if name, args := subcommand(&action.Command); name == "push" {
+			action.Branches = at.branchesOf(d.git, &action.Command, args)
+		}
 		switch {
 		case action.Hazard != nil && at.inScratchRepository(action):
 			action.Hazard = nil

@@ -154,6 +154,8 @@ func (t *trial) unmatched(action *approval.Action) Finding {
 		return f
 	case action.StandsIn:
 		return t.byDefault(approval.Allow, "it only stands in for the tool")
+	case action.Through != nil:
+		return t.byDefault(approval.Allow, "it is in a script, and no rule holds it")
 	case action.Guessed:
 		return t.byDefault(approval.Allow, "it may not run at all, and no rule holds it")
 	case hooked:

@@ -45,7 +45,7 @@ func NewTrail(files Files) *Trail {
 	return &Trail{files: files, written: map[string][]piece{}, parsed: map[string]parsed{}}
 }
 
-// Analyze returns what the function [Analyze] does, and adds to the trail.
+// Analyze returns what the function [Analyze] does, and adds to the trail unless that is nil.
 func (t *Trail) Analyze(line, dir string) []Command { return newAnalyzer(t, dir).bash(line) }
 
 // AnalyzePowerShell returns what the function [AnalyzePowerShell] does, and adds to the trail.

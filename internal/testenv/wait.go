@@ -1,13 +1,19 @@
 package testenv
 
 import (
+	"cmp"
+	"os"
 	"testing"
 	"time"
 )
 
 // Patience is how long a test waits for one step. It is generous because a
 // machine may be busy, and because it only ends tests that have already failed.
-const Patience = 90 * time.Second
+// TEST_PATIENCE shortens it for someone who expects failures.
+var Patience = func() time.Duration {
+	given, _ := time.ParseDuration(os.Getenv("TEST_PATIENCE"))
+	return cmp.Or(given, 90*time.Second)
+}()
 
 // Eventually asks until holds is true. It is for what no message announces.
 // It ends a test that has failed meanwhile.

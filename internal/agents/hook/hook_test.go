@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -90,6 +91,9 @@ func TestAHangingStoreDelaysOnlyAVerdict(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := config.In(t.TempDir())
 			s.URL = "http://127.0.0.1:1"
+			if err := os.WriteFile(s.ConfigFile(), []byte("undo: {enabled: false}"), 0o600); err != nil {
+				t.Fatal(err)
+			}
 			var said strings.Builder
 			options := Options{Host: "claude", Settings: s, Stdout: &said, Stderr: &said,
 				Open: func(ctx context.Context, _ *config.Source, _ approval.Caller) (gate.Queue, error) {

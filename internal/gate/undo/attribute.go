@@ -36,7 +36,7 @@ type openCall struct {
 	Named   []string     `json:"named,omitempty"`
 	Outside []string     `json:"outside,omitempty"`
 	Exact   bool         `json:"exact,omitzero"`
-	Forces bool `json:"forces,omitzero"`
+	Forces  bool         `json:"forces,omitzero"`
 	// Seen is the snapshot of its end in the log. Once it is Settled, only its event moves that.
 	Seen    snapshot.Ref `json:"seen,omitzero"`
 	Settled bool         `json:"settled,omitzero"`
@@ -143,7 +143,7 @@ func (p *project) isAnothers(call *openCall, c snapshot.Change) bool {
 		began, _ := p.store.At(other.Before, c.Path)
 		ended, _ := p.store.At(other.Seen, c.Path)
 		// A call that was settled without this change may be over, and would never list it.
-		return began == c.Before && (!other.Settled || ended == c.After || time.Since(other.At) < usualCall)
+		return began == c.Before && (!other.Settled || ended == c.After)
 	})
 }
 

@@ -88,7 +88,9 @@ func commandsOf(call *approval.Item) (commands []shell.Command) {
 		call.Inspection = effects.Inspect(call.Call, call.Content, effects.Place{})
 	}
 	for _, action := range call.Inspection.Actions {
-		commands = append(commands, action.Command)
+		if action.Through == nil {
+			commands = append(commands, action.Command)
+		}
 	}
 	return commands
 }
