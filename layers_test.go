@@ -31,8 +31,8 @@ var layers = map[string]string{
 
 	// The queue, on a store and over HTTP.
 	"queue":  noIO + " config effects store auth audit",
-	"api":    noIO + " auth audit queue gate",
-	"client": noIO + " auth audit",
+	"api":    noIO + " config auth audit queue gate",
+	"client": noIO + " config auth audit",
 
 	// The gate, and the ways in. Agents reach the queue only through its interfaces.
 	"gate":   noIO + " config effects",

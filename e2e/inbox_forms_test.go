@@ -49,6 +49,7 @@ func inboxForms(o *inboxOffice, mail mailpitService, passkeys bool) []inboxForm 
 	_, err := o.store.Queue.Users().SpendLink(o.TB.Context(), strings.Split(otherBrowser, "=")[1], "a phone")
 	o.NoError(err)
 	var secret string
+	wipe, _ := o.loggedWipe()
 
 	forms := []inboxForm{
 		{fill: func() { o.open(inboxPath(pair)); o.Fill("[name=email]", "boss@example.com") },
@@ -68,6 +69,8 @@ func inboxForms(o *inboxOffice, mail mailpitService, passkeys bool) []inboxForm 
 		{fill: func() { o.open(inboxPath(waiting)); o.Click(".undo summary") }, button: ".undo button", shows: "Cancelled: Pay", events: "cancelled"},
 		{fill: on(inboxPath(o.unreported(task("task")))), button: "[value=failed]", shows: "Recorded as failed", events: "failed"},
 		{fill: on("/grants"), button: ".records button", shows: "Revoked: ", events: "revoked"},
+		{fill: on(inboxPath(o.holdCommand("make stage"))), button: "[data-key=s]", shows: "this same command", events: "approved granted"},
+		{fill: on(wipe), button: ".verdict button", shows: "The files are put back", lasts: "An undo"},
 		{fill: on("/pause"), button: "#pause button", shows: "Paused: no held call", lasts: "Paused: no held call", events: "setting_changed"},
 		{fill: on("/pause"), button: "#resume button", shows: "Resumed", events: "setting_changed"},
 		{fill: func() { o.open("/history"); o.Click(".menu summary") }, button: "[name=theme][value=dark]", shows: "History"},
@@ -175,7 +178,7 @@ func (o *inboxOffice) wantNoError(when string) {
 func (o *inboxOffice) wantEveryFormSent() {
 	sent := map[string]bool{}
 	for path := range o.posted.Range {
-		sent[regexp.MustCompile(`ACT-\w+`).ReplaceAllString(path.(string), "{id}")] = true
+		sent[regexp.MustCompile(`^(/items|/grants|/activity)/[^/]+`).ReplaceAllString(path.(string), "$1/{id}")] = true
 	}
 	paths := inboxSourceMatches(o.TB, "*/*.go", `(?:\.Form\(|\.mount\(s, )"(/[^"]*)"`)
 	for _, path := range paths {

@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +19,8 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate/undo"
+	"github.com/countersign/countersign/internal/gate/undo/snapshot"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/testenv"
@@ -117,7 +121,25 @@ func (o *inboxOffice) holdCommand(line string) approval.Item {
 	return o.OK(o.agent().Hold(o.TB.Context(), approval.HoldRequest{
 		Topic: o.topic, Call: approval.Call{Via: approval.ViaHook, Host: "claude", Tool: "Bash", Folder: "/project", Shell: true},
 		Args: payload.Build(payload.Member{Key: "command", Value: payload.String(line)}),
+		Basis: approval.Basis{Effects: []approval.Impact{
+			{Type: approval.ImpactRun, Text: "run " + line, Values: map[string]string{"command": line, "hazard": "remote-history"}},
+			{Type: approval.ImpactDelete, Text: "delete 2 files", Values: map[string]string{"in": "자료/", "files": "2", "bytes": "2000", "sole": "1", "names": "메모"}},
+		}},
 	}))
+}
+
+// loggedWipe logs a call that deletes the one file of a new project, and returns its page.
+func (o *inboxOffice) loggedWipe() (page, file string) {
+	history := undo.History{Settings: o.store.Queue.Settings(), Undo: config.DefaultUndo()}
+	root := snapshot.Resolve(o.TB.TempDir())
+	file = filepath.Join(root, "메모")
+	o.NoError(os.WriteFile(file, []byte("초안\n"), 0o600))
+	entry := &undo.Entry{Project: root, Call: approval.Call{Via: approval.ViaHook, Tool: "Bash", Shell: true}, Effect: "allow", Decision: "passed"}
+	entry.SetArgs(`{"command":"./tidy"}`)
+	history.Begin(o.TB.Context(), undo.Call{Entry: entry, Key: root})
+	o.NoError(os.Remove(file))
+	history.End(o.TB.Context(), root)
+	return "/activity/" + entry.ID, file
 }
 
 func (o *inboxOffice) approved(item approval.Item) approval.Item {

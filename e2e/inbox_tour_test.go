@@ -58,14 +58,18 @@ func inboxTour(o *inboxOffice) []inboxStop {
 	call, denied := o.holdCommand("git push --force 원격 가지"), o.holdCommand("git gc")
 	group := fmt.Sprintf("/review?verdict=approve&grant=1&item=%s&item=%s", call.ID, o.holdCommand("git push --force 원격 줄기").ID)
 	o.granted(o.holdCommand("git reset --hard 어제"))
+	wipe, _ := o.loggedWipe()
 
 	return []inboxStop{
+		{name: "activity", path: "/activity"},
+		{name: "entry", path: wipe},
 		{name: "list", path: "/"},
 		{name: "menu", path: "/history", then: func() { o.Click(".menu summary") }},
 		{name: "history", path: "/history"},
 		{name: "bad-dates", path: "/history?since=2027-02-02&until=2027-01-01"},
 		{name: "mail", path: inboxPath(mail)},
 		{name: "call", path: inboxPath(call)},
+		{name: "offer", path: inboxPath(o.holdCommand("정리"))},
 		{name: "passkey", path: inboxPath(large)},
 		{name: "wrong-code", path: inboxPath(pay), then: typing("[name=code]", "12", "[data-key=a]")},
 		{name: "changed", path: inboxPath(changed)},
@@ -94,7 +98,7 @@ func inboxTour(o *inboxOffice) []inboxStop {
 
 // inboxTexts collects all that a page could show or say, but for code and what it marks as English.
 const inboxTexts = `(page => {
-	for (const part of page.querySelectorAll("script, noscript, code, kbd, [lang=en]")) part.remove();
+	for (const part of page.querySelectorAll("script, noscript, code, kbd, [name=project], [lang=en]")) part.remove();
 	const said = ["title", "alt", "placeholder", "aria-label", "data-label", "data-failed", "data-duplicate", "data-elsewhere"];
 	const parts = [...page.querySelectorAll("*")];
 	return parts.flatMap(part => [...said.map(name => part.getAttribute(name)), ...[...part.childNodes].map(node => node.nodeValue)]).join(" ");
@@ -102,7 +106,7 @@ const inboxTexts = `(page => {
 
 // sameInEveryLanguage matches names, abbreviations, things to be typed, and the tour's own Latin words.
 var sameInEveryLanguage = regexp.MustCompile(`ACT-\w+|http\S+|\S+@example\.com|client/\S+|countersign user|--public-url|git (push --force|reset --hard|gc)|/project|` +
-	`\b(Countersign|JSON|CSV|QR|PIN|ID|Cc|Bcc|UTC|HTTPS|JavaScript|Chrome|Linux|admin|bot|owner|claude|Bash)\b`)
+	`\b(Countersign|JSON|CSV|QR|PIN|ID|Cc|Bcc|UTC|HTTPS|JavaScript|Chrome|Linux|kB|admin|bot|owner|claude|Bash)\b`)
 
 func TestEveryPageIsTranslatedAndAccessible(t *testing.T) {
 	t.Parallel()

@@ -67,6 +67,7 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/calls/{id}/renew", items, session.Renew).named("renew_call", "Extend the lease of a running call"),
 		operation(post, "/v1/calls/{id}/finish", items, session.Finish).named("finish_call", "Say how a released call ended"),
 		operation(post, "/v1/calls/{id}/deliver", items, session.Deliver).named("deliver_call", "Note that the requester has had a call's result"),
+		sharedPolicy(q).named("get_policy", "Get the rules that bind this token's gates, with an ETag"),
 		gatewayLog(q).named("list_passed_calls", "List the calls that the gateway passed, newest first"),
 
 		operation(post, "/v1/items/{id}/grant", items, session.Grant).named("grant", "Approve a held call and let later calls like it pass"),

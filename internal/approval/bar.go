@@ -156,6 +156,8 @@ type Ruling struct {
 	Effect Effect
 	// Rule names the deciding rule, or is empty where a default decided.
 	Rule string
+	// Holding names, in order, every rule that holds a part of a call.
+	Holding []string
 	// Reason says in a few words why. It quotes none of the arguments.
 	Reason string
 	// Bar is complete whatever the effect, since a gate elsewhere may hold a

@@ -24,6 +24,35 @@ type Basis struct {
 	// Losses has a short digest of each thing that the call would destroy and that exists nowhere else.
 	Losses []string `json:"losses,omitempty"`
 	Found  []Found  `json:"found,omitempty"`
+	// Project and Home are the folders from which rules about paths are read on the agent's machine.
+	Project string `json:"project,omitzero"`
+	Home    string `json:"home,omitzero"`
+	Floor   *Floor `json:"floor,omitzero"`
+	// Offer is the queue's own, whatever a gate sends.
+	Offer *Offer `json:"offer,omitzero"`
+}
+
+// Floor is what rules that only the gate can read ask of a call. It can only raise the queue's ruling.
+type Floor struct {
+	Rule string `json:"rule,omitzero"`
+	// Bar is unset unless those rules ask for more than the others do.
+	Bar            *Bar    `json:"bar,omitzero"`
+	ExpiresSeconds float64 `json:"expires_in_seconds,omitzero"`
+}
+
+// Raise returns a ruling that also meets the floor, which may be nil.
+func (f *Floor) Raise(ruling Ruling) Ruling {
+	if f == nil {
+		return ruling
+	}
+	ruling.Rule = cmp.Or(f.Rule, ruling.Rule)
+	if f.Bar != nil {
+		ruling.Bar = ruling.Bar.Stricter(*f.Bar)
+	}
+	if limit := seconds(f.ExpiresSeconds); limit > 0 {
+		ruling.Expires = min(ruling.Expires, limit)
+	}
+	return ruling
 }
 
 // Pinned returns the basis without what a survey added, as the first release knew it.
@@ -109,7 +138,7 @@ func (b *Basis) check() error {
 	if len(b.Effects) > MaxImpacts || len(b.Losses) > MaxLosses || len(b.Found) > MaxFound {
 		return Refuse(TooLarge, "basis has more than %d effects, %d losses or %d commands found in files", MaxImpacts, MaxLosses, MaxFound)
 	}
-	survey, err := Encode(Basis{Effects: b.Effects, Losses: b.Losses, Found: b.Found})
+	survey, err := Encode(Basis{Effects: b.Effects, Losses: b.Losses, Found: b.Found, Project: b.Project, Home: b.Home, Floor: b.Floor})
 	if err != nil {
 		return Refuse(InvalidArgument, "basis is not valid UTF-8")
 	}
@@ -131,7 +160,7 @@ func (i *Item) ReadBasis() (basis Basis, err error) {
 	return basis, err
 }
 
-// ShowBasis sets [Item.Pins] and [Item.Effects]. It leaves out the pins' states, with
+// ShowBasis sets [Item.Pins], [Item.Effects] and [Item.Offer]. It leaves out the pins' states, with
 // which a requester could test guesses about files that it cannot read.
 func (i *Item) ShowBasis() error {
 	basis, err := i.ReadBasis()
@@ -140,6 +169,9 @@ func (i *Item) ShowBasis() error {
 		i.Pins[n].State = ""
 	}
 	i.Effects = WithoutValues(i.Impacts(basis))
+	if i.Offer = nil; basis.Offer != nil && !i.WasModified {
+		i.Offer, basis.Offer.Key = basis.Offer, ""
+	}
 	return err
 }
 

@@ -54,6 +54,8 @@ type Reach struct {
 	Any []string `json:"any,omitempty"`
 	// Prefix holds the words with which a shell command must start.
 	Prefix []string `json:"prefix,omitempty"`
+	// Similar takes the call's [Offer] in place of the others. If it has none, no grant is given.
+	Similar bool `json:"similar,omitzero"`
 }
 
 // GrantRequest is a "yes" that also gives a grant.
@@ -70,10 +72,14 @@ func (r *GrantRequest) Check() error {
 	if r.ForSeconds == nil {
 		r.ForSeconds = new(DefaultGrantTime.Seconds())
 	}
-	if r.Uses == nil {
+	if r.Uses == nil && r.Similar {
+		r.Uses = new(OfferUses)
+	} else if r.Uses == nil {
 		r.Uses = new(DefaultGrantUses)
 	}
 	switch {
+	case r.Similar && len(r.Any)+len(r.Prefix) > 0:
+		return Refuse(InvalidArgument, "similar takes the grant that the item offers; leave out any and prefix, or leave out similar")
 	case !(*r.ForSeconds >= 1 && *r.ForSeconds <= MaxGrantTime.Seconds()):
 		return Refuse(InvalidArgument, "a grant lasts from a second to 7 days; choose a time in that range")
 	case *r.Uses < 1 || *r.Uses > MaxGrantUses:
@@ -86,7 +92,7 @@ func (r *GrantRequest) Check() error {
 // Lifetime returns how long the grant of a checked request lasts.
 func (r *GrantRequest) Lifetime() time.Duration { return seconds(*r.ForSeconds) }
 
-// Granted is a grant with the call that it came from. Grant is nil if the call was already settled.
+// Granted is a grant with the call that it came from. Grant is nil if the call was already settled, or had no offer to take.
 type Granted struct {
 	Answer
 	Grant *Grant `json:"grant,omitzero"`

@@ -41,7 +41,7 @@ const (
 	ImpactDropStashes ImpactType = "drop_stashes"
 	// ImpactTarget has kind, such as cluster or account, and name.
 	ImpactTarget ImpactType = "target"
-	// ImpactRun has command, and ImpactCall has tool. Either has reason if a built-in rule holds it.
+	// ImpactRun has command, and ImpactCall has tool. Either has hazard and reason if a built-in rule holds it.
 	ImpactRun  ImpactType = "run"
 	ImpactCall ImpactType = "call"
 	// ImpactThrough has path, and ImpactUnread has names.
@@ -100,4 +100,6 @@ type Found struct {
 	Family  string   `json:"family,omitzero"`
 	Reason  string   `json:"reason,omitzero"`
 	Through []string `json:"through,omitempty"`
+	// Branches are those that a git push writes to.
+	Branches []string `json:"branches,omitempty"`
 }

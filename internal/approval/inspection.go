@@ -82,6 +82,8 @@ const FamilySecrets = "secrets"
 type Hazard struct {
 	// Family names the built-in rule, as in "delete". Reason quotes none of the arguments.
 	Family, Reason string
+	// Name is the reason's key in other languages. It may be empty.
+	Name string
 }
 
 // IsTool reports whether the action is the call of a tool, and no command.

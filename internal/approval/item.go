@@ -94,6 +94,8 @@ type Item struct {
 	Pins []Pin `json:"pins,omitempty"`
 	// Effects says what a held call would do.
 	Effects []Impact `json:"effects,omitempty"`
+	// Offer is unset if no narrow grant fits the call, and after an edit.
+	Offer *Offer `json:"offer,omitzero"`
 	// Flags are computed, not stored, when a reviewer reads a pending item.
 	Flags []Flag `json:"flags,omitempty"`
 

@@ -77,6 +77,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 	}
 	return append([]diagnosis.Check{
 		check("policy", diagnosePolicy),
+		check("policy", diagnoseServerPolicy),
 		check("store", func(ctx context.Context, s config.Settings) []diagnosis.Finding {
 			found := diagnoseStore(ctx, s)
 			opens = found.Verdict != diagnosis.Fault

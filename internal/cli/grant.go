@@ -23,6 +23,7 @@ type grantFlags struct {
 	uses     int
 	any      []string
 	prefix   string
+	similar  bool
 }
 
 func (g *grantFlags) addTo(command *cobra.Command) {
@@ -31,25 +32,29 @@ func (g *grantFlags) addTo(command *cobra.Command) {
 	g.lifetime.value = approval.DefaultGrantTime
 	flags.Var(&g.lifetime, "for", "give a grant: let the same call pass unasked for this `time` (default 1h)")
 	flags.IntVar(&g.uses, "uses", approval.DefaultGrantUses, "give a grant for this `number` of later calls")
+	flags.BoolVar(&g.similar, "similar", false, "give the narrow grant that the item offers, if it offers one")
 	flags.StringArrayVar(&g.any, "any", nil, "give a grant in which this `argument` may have any value")
 	flags.StringVar(&g.prefix, "prefix", "", "give a grant for shell commands that start with these `words`")
 }
 
 func (g *grantFlags) given() bool {
 	flags := g.command.Flags()
-	return flags.Changed("for") || flags.Changed("uses") || flags.Changed("any") || flags.Changed("prefix")
+	return g.similar || flags.Changed("for") || flags.Changed("uses") || flags.Changed("any") || flags.Changed("prefix")
 }
 
 // grant approves the call and gives a grant with it.
 func (r *verdictRun) grant(ctx context.Context, g *grantFlags) error {
 	request := approval.GrantRequest{
-		Verdict: r.verdict, Reach: approval.Reach{Any: g.any, Prefix: strings.Fields(g.prefix)},
-		ForSeconds: new(g.lifetime.value.Seconds()), Uses: &g.uses,
+		Verdict: r.verdict, Reach: approval.Reach{Any: g.any, Prefix: strings.Fields(g.prefix), Similar: g.similar},
+		ForSeconds: new(g.lifetime.value.Seconds()),
+	}
+	if g.command.Flags().Changed("uses") {
+		request.Uses = &g.uses
 	}
 	if err := cmp.Or(request.Check(), grants.Check(request.Reach, r.item)); err != nil {
 		return err
 	}
-	terms := fmt.Sprintf("%s, %s, for %s", terminal.Count(g.uses, "later call"), describeReach(request.Reach), terminal.Span(g.lifetime.value))
+	terms := fmt.Sprintf("%s, %s, for %s", terminal.Count(*request.Uses, "later call"), describeReach(request.Reach, r.item), terminal.Span(g.lifetime.value))
 	if err := r.confirm(ctx, r.item.Status == approval.Pending, "Approve %s and "+strings.ReplaceAll(terms, "%", "%%")+"?"); err != nil {
 		return err
 	}
@@ -58,7 +63,7 @@ func (r *verdictRun) grant(ctx context.Context, g *grantFlags) error {
 	if err == nil && granted.Grant != nil && *r.asJSON {
 		return printJSON(r.stdout, granted)
 	}
-	if err := r.finish(granted.Answer, err, false); err != nil {
+	if err := r.finish(granted.Answer, err, false); err != nil || granted.Grant == nil {
 		return err
 	}
 	terminal.For(r.stdout).Say(terminal.Green, "It also covers %s. To end that: countersign grant revoke %s", terms, r.item.ID)
@@ -86,7 +91,12 @@ func (r *verdictRun) sayOfGrant(ctx context.Context, cancelled approval.Answer) 
 	}
 }
 
-func describeReach(reach approval.Reach) string {
+func describeReach(reach approval.Reach, given *approval.Item) string {
+	if reach.Similar && given.Offer != nil {
+		return payload.Visible(given.Offer.Covers())
+	} else if reach.Similar {
+		return "similar ones, as offered"
+	}
 	var parts []string
 	if len(reach.Prefix) > 0 {
 		parts = append(parts, "starting with "+strings.Join(reach.Prefix, " "))
@@ -130,7 +140,7 @@ func (a *app) grantListCommand() *cobra.Command {
 func grantRows(list []approval.Grant) (rows [][]string) {
 	for _, g := range list {
 		rows = append(rows, []string{
-			string(g.ID), string(g.Topic), g.Requester.Name(), g.Tool, describeReach(g.Reach),
+			string(g.ID), string(g.Topic), g.Requester.Name(), g.Tool, describeReach(g.Reach, &approval.Item{}),
 			fmt.Sprintf("%d of %d", g.Used, g.Uses), terminal.Relative(g.ExpiresAt, time.Now()), string(g.GrantedBy),
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/hook"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/connect"
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/hosts"
 )
@@ -30,7 +31,7 @@ func (a *app) hookCommand() *cobra.Command {
 			return backend.as(ctx, caller)
 		}
 		return exitStatus(hook.Run(ctx, hook.Options{
-			Host: strings.ToLower(strings.Join(args, " ")), Topic: topic, Settings: s, Open: open, Detach: a.detach, Broken: cmp.Or(broken, err),
+			Host: strings.ToLower(strings.Join(args, " ")), Topic: topic, Settings: s, Open: open, Obey: connect.Obey, Detach: a.detach, Broken: cmp.Or(broken, err),
 			Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr,
 		}))
 	}

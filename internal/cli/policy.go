@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +16,7 @@ import (
 	"github.com/countersign/countersign/internal/agents/hook"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
@@ -23,10 +26,26 @@ import (
 func (a *app) policyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "policy",
-		Short: "Check config.yaml, and see which rule decides a call",
+		Short: "Start or check config.yaml, and see which rule decides a call",
 	}
-	command.AddCommand(a.policyCheckCommand(), a.policyExplainCommand(), a.policySuggestCommand(), a.policyReplayCommand())
+	command.AddCommand(a.policyInitCommand(), a.policyCheckCommand(), a.policyExplainCommand(), a.policySuggestCommand(), a.policyReplayCommand())
 	return command
+}
+
+func (a *app) policyInitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "init", Short: "Write a commented config.yaml to start from", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			s, err := a.settings()
+			if err == nil {
+				err = config.WriteStarter(s)
+			}
+			if err == nil {
+				terminal.For(a.stdout).Say(terminal.Plain, "Wrote %s. It changes nothing until you edit it.", s.ConfigFile())
+			}
+			return err
+		},
+	}
 }
 
 // checkedPolicy is what policy check prints.
@@ -53,7 +72,7 @@ func (a *app) openPolicy(named string) (*config.Config, checkedPolicy, error) {
 	if err != nil {
 		return nil, checked, err
 	}
-	checked.Rules, checked.Warnings = len(rules.Rules), rules.Warnings()
+	checked.Rules, checked.Warnings = len(rules.Rules), gate.Warnings(&rules.Policy)
 	return rules, checked, nil
 }
 
@@ -72,23 +91,44 @@ func (a *app) policyCheckCommand() *cobra.Command {
 	command := &cobra.Command{Use: "check [FILE]", Short: "Check a policy file, config.yaml by default", Args: cobra.MaximumNArgs(1)}
 	asJSON := addJSONFlag(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		_, checked, err := a.openPolicy(strings.Join(args, ""))
-		switch out := terminal.For(a.stdout); {
+		checked, err := a.checkPolicy(strings.Join(args, ""))
+		out := terminal.For(a.stdout)
+		switch {
 		case err != nil:
 			return err
 		case *asJSON:
 			return printJSON(a.stdout, checked)
 		case checked.Exists:
 			out.Say(terminal.Green, "%s is valid: %s.", checked.File, terminal.Count(checked.Rules, "rule"))
-			for _, warning := range checked.Warnings {
-				out.Say(terminal.Yellow, "Warning: %s.", warning)
-			}
 		default:
 			out.Say(terminal.Plain, "%s does not exist, so the defaults and the built-in rules apply.", checked.File)
+		}
+		for _, warning := range checked.Warnings {
+			out.Say(terminal.Yellow, "Warning: %s.", warning)
 		}
 		return nil
 	}
 	return command
+}
+
+// checkPolicy checks the named file, or else config.yaml and the file of the project that it is run in.
+func (a *app) checkPolicy(named string) (checkedPolicy, error) {
+	_, checked, err := a.openPolicy(named)
+	root := filepath.Dir(named)
+	if folder, _ := os.Getwd(); named == "" {
+		root = effects.ProjectOf(folder)
+	} else if filepath.Base(named) != config.ProjectFile {
+		return checked, err
+	} else {
+		checked.Warnings = nil
+	}
+	project, broken := config.ReadProject(root)
+	if project != nil {
+		for _, warning := range slices.Concat(project.Ignored, project.Warnings()) {
+			checked.Warnings = append(checked.Warnings, config.ProjectFile+", "+warning)
+		}
+	}
+	return checked, cmp.Or(err, broken)
 }
 
 type explainFlags struct {
@@ -146,7 +186,9 @@ type explanation struct {
 	Topic            approval.Topic    `json:"topic"`
 	Findings         []explainedPart   `json:"findings"`
 	Effects          []approval.Impact `json:"effects"`
-	ruling           approval.Ruling
+	// Policy says, where a server is used, whose rules apply and how old their copy is.
+	Policy string `json:"policy,omitzero"`
+	ruling approval.Ruling
 }
 
 type explainedPart struct {
@@ -166,6 +208,14 @@ func (a *app) explain(ctx context.Context, f explainFlags, line string) (*explan
 	if err != nil {
 		return nil, err
 	}
+	var whose string
+	if s.Remote() && f.file == "" {
+		var server config.ServerCopy
+		if rules, server, err = serverPolicy(s); err != nil {
+			return nil, err
+		}
+		whose = server.Describe()
+	}
 	given, err := a.objectArgument(ctx, "args", f.args)
 	if err != nil {
 		return nil, err
@@ -181,7 +231,7 @@ func (a *app) explain(ctx context.Context, f explainFlags, line string) (*explan
 	ruling := checked.Ruling
 	e := &explanation{
 		Effect: ruling.Effect.String(), Rule: ruling.Rule, Reason: ruling.Reason, Bar: ruling.Bar, Topic: checked.Subject.Topic,
-		ExpiresSeconds: ruling.Expires.Seconds(), RunWithinSeconds: ruling.RunWithin.Seconds(), ruling: ruling,
+		ExpiresSeconds: ruling.Expires.Seconds(), RunWithinSeconds: ruling.RunWithin.Seconds(), ruling: ruling, Policy: whose,
 	}
 	if checked.Subject.Call != nil {
 		e.Effects = approval.WithoutValues(checked.Survey(ctx).Effects)
@@ -238,6 +288,9 @@ func (f explainFlags) judge(s config.Settings, rules *config.Config, line string
 func (e *explanation) print(out terminal.Output) {
 	out.Say(terminal.Bold, "%s (%s): %s", e.Effect, cmp.Or(e.Rule, "default"), e.Reason)
 	out.Say(terminal.Plain, "Topic: %s", e.Topic)
+	if e.Policy != "" {
+		out.Say(terminal.Plain, "Policy: %s", e.Policy)
+	}
 	if e.ruling.Effect == approval.Ask {
 		out.Say(terminal.Plain, "Needs: %s with proof %s", terminal.Count(e.Approvals, "approval"), e.Proof)
 		if e.Reviewers != nil {

@@ -70,6 +70,7 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 	if options.Policy, err = config.Open(s); err != nil {
 		return err
 	}
+	connect.Obey(options.Policy, s)
 	backend := &lazyBackend{settings: s, loaded: options.Policy}
 	defer backend.close()
 	options.Queue = backend.as

@@ -218,13 +218,15 @@ type consideration struct {
 func (c *consideration) edit() approval.Edit { return approval.EditBetween(c.item.Content, c.draft) }
 
 func (c *consideration) step(ctx context.Context) error {
-	approve := "[a]pprove"
+	approve, keys := "[a]pprove", "arfesq"
 	edit := c.edit()
 	if !edit.Empty() {
 		approve += " as edited"
+	} else if c.item.Offered() {
+		approve, keys = approve+"  approve and si[m]ilar", keys+"m"
 	}
 	fmt.Fprintln(c.screen())
-	key, err := c.console.Key(ctx, fmt.Sprintf("%s  %s  [r]eject  [f]ield  [e]dit  [s]kip  [q]uit ", c.item.ID, approve), "arfesq")
+	key, err := c.console.Key(ctx, fmt.Sprintf("%s  %s  [r]eject  [f]ield  [e]dit  [s]kip  [q]uit ", c.item.ID, approve), keys)
 	if err != nil {
 		return err
 	}
@@ -232,6 +234,12 @@ func (c *consideration) step(ctx context.Context) error {
 	switch key {
 	case 'a':
 		return c.conclude(c.agree(ctx, c.item, verdict, edit))
+	case 'm':
+		granted, err := c.queue.Grant(ctx, approval.GrantRequest{Verdict: verdict, Reach: approval.Reach{Similar: true}})
+		if err = c.conclude(granted.Answer, err); granted.Grant != nil {
+			c.screen().Say(terminal.Green, "So are %s. To end that: countersign grant revoke %s", c.item.Offer.Text, c.item.ID)
+		}
+		return err
 	case 'r':
 		note, err := c.console.Line(ctx, "Note for the agent (Esc goes back): ", "")
 		if err != nil {

@@ -77,6 +77,9 @@ func (a *app) setup(ctx context.Context, name string, flags setupFlags) error {
 	if err == nil && !flags.dryRun {
 		err = plan.Apply()
 	}
+	if err == nil && !flags.dryRun && !flags.remove && options.Settings.Remote() {
+		_, _, _ = serverPolicy(options.Settings) // the first call tries again, and doctor says if that fails too
+	}
 	if err != nil {
 		return err
 	}

@@ -121,7 +121,9 @@ func (a *app) approveCommand() *cobra.Command {
 	var grant grantFlags
 	grant.addTo(command)
 	a.verdictCommand(command, func(ctx context.Context, r *verdictRun) error {
-		if grant.given() {
+		if grant.similar && !r.item.Offered() {
+			r.screen().Say(terminal.Yellow, "%s offers no grant, so this is a plain approval.", r.item.ID)
+		} else if grant.given() {
 			return r.grant(ctx, &grant)
 		}
 		if err := r.confirm(ctx, r.item.Status == approval.Pending, "Approve %s?"); err != nil {

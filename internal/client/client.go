@@ -17,6 +17,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/clock"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -71,7 +72,15 @@ type request struct {
 	arguments any
 	// repeatable is set if a second arrival changes nothing more.
 	repeatable bool
+	// etag names the answer that the caller has already.
+	etag string
 }
+
+// The largest answers that are read. A page of items may be far larger than anything that a gate asks for.
+const (
+	maxAnswerBytes = 64 << 20
+	maxListBytes   = 1 << 30
+)
 
 // errTransient marks a failure that another attempt may not meet.
 var errTransient = errors.New("transient")
@@ -105,10 +114,18 @@ func send[Result any](ctx context.Context, c *Client, r request, timeout time.Du
 		return result, cmp.Or(ctx.Err(), c.unreachable(r, err))
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
+	limit := int64(maxAnswerBytes)
+	if r.path == "/v1/history" || r.path == "/v1/pending" {
+		limit = maxListBytes
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	switch {
 	case err != nil:
 		return result, cmp.Or(ctx.Err(), c.unreachable(r, err))
+	case int64(len(body)) > limit:
+		return result, approval.Refuse(approval.TooLarge, "the answer of %s is above the limit of %d MiB; ask for less, or check COUNTERSIGN_URL", c.base, limit>>20)
+	case response.StatusCode == http.StatusNotModified && r.etag != "":
+		return result, config.ErrUnchanged
 	case response.StatusCode != http.StatusOK && response.StatusCode != http.StatusCreated:
 		return result, c.refusal(response, body)
 	case !fits[Result](body) || approval.Read(body, &result) != nil:
@@ -150,6 +167,9 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 		return nil, err
 	}
 	outgoing.Header.Set("Authorization", "Bearer "+c.token)
+	if r.etag != "" {
+		outgoing.Header.Set("If-None-Match", r.etag)
+	}
 	if arguments != nil {
 		outgoing.Header.Set("Content-Type", "application/json")
 	}

@@ -163,7 +163,7 @@ func (c *Client) Release(ctx context.Context, r approval.Release) (approval.Answ
 // cannot read it, since one of the first release refuses the keys that it does not know.
 func withBasis(basis *approval.Basis, send func() (approval.Answer, error)) (approval.Answer, error) {
 	answer, err := send()
-	if approval.CodeOf(err) == approval.InvalidArgument && basis.Effects != nil {
+	if approval.CodeOf(err) == approval.InvalidArgument && basis.Effects != nil && (basis.Floor == nil || basis.Floor.Bar == nil) {
 		*basis = basis.Pinned()
 		return send()
 	}

@@ -19,6 +19,8 @@ type Config struct {
 
 	// text is the file as it was read.
 	text []byte
+	// rulePrefix says whose rules these are, unless they are the user's own.
+	rulePrefix string
 }
 
 // Limits bounds what one topic or identity can demand.

@@ -36,23 +36,30 @@ func Parse(data []byte) (*Config, error) {
 func parse(data []byte) (*Config, error) {
 	c := defaults()
 	c.text = data
+	if err := readDocument(data, c.keys()); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func readDocument(data []byte, known keys) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for read := false; ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return c, nil
+			return nil
 		} else if err != nil {
-			return nil, syntaxError(err)
+			return syntaxError(err)
 		}
 		root := document.Content[0]
 		if isNull(root) {
 			continue
 		}
 		if read {
-			return nil, errorAt(document.Line, "a second document starts here; remove the --- and join the two")
+			return errorAt(document.Line, "a second document starts here; remove the --- and join the two")
 		}
-		if err := c.keys().read(root); err != nil {
-			return nil, located(err, root.Line, "the file")
+		if err := known.read(root); err != nil {
+			return located(err, root.Line, "the file")
 		}
 		read = true
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/policy"
@@ -25,6 +26,10 @@ func (c *Config) readRule(node *yaml.Node) error {
 		"topic":   globs(&r.Topic),
 		"agent":   list(&r.Agent, pasted(actorName)),
 		"command": list(&r.Commands, pasted(command)),
+		"exact":   scalar(&r.Exact, boolean),
+		"path":    list(&r.Paths, pasted(pathPattern)),
+		"access":  scalar(&r.Access, access),
+		"branch":  list(&r.Branches, pasted(branchName)),
 		"when": func(node *yaml.Node) error {
 			return scalar(&r.When, func(source string) (*policy.Condition, error) { return policy.NewCondition(source, node.Line), nil })(node)
 		},
@@ -42,12 +47,19 @@ func (c *Config) readRule(node *yaml.Node) error {
 		return err
 	case r.Effect == unset:
 		return errors.New("needs an effect: allow, ask or deny")
+	case r.Exact && r.Commands == nil:
+		return errors.New("has exact, which needs a command")
+	case r.Access != "" && r.Paths == nil:
+		return errors.New("has access, which needs a path")
+	case r.Branches != nil && r.Commands != nil && !slices.ContainsFunc(r.Commands, policy.Phrase.MayPush):
+		return errors.New("can never match: branch is the one that git push writes to, and its command is no push")
 	case r.Server != nil && !r.Kind.Match(approval.KindToolCall),
-		(r.Tool != nil || r.Commands != nil) && !r.Kind.Match(approval.KindToolCall) && !r.Kind.Match(approval.KindCommand):
-		return errors.New("can never match: server, tool and command are for gated calls, and its kind is for queued items; make it two rules")
+		(r.Tool != nil || r.Commands != nil || r.Paths != nil || r.Branches != nil) && !r.Kind.Match(approval.KindToolCall) && !r.Kind.Match(approval.KindCommand):
+		return errors.New("can never match: server, tool, command, path and branch are for gated calls, and its kind is for queued items; make it two rules")
 	case named > 0 && named < r.Bar.Approvals:
 		return fmt.Errorf("needs %d approvals but names only %d under reviewers; name more, or lower approvals", r.Bar.Approvals, named)
 	}
+	r.Name = c.rulePrefix + r.Name
 	c.Rules = append(c.Rules, r)
 	return nil
 }
@@ -87,6 +99,36 @@ func command(value string) (policy.Phrase, error) {
 	return policy.ParsePhrase(strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace(value))
 }
 
+func pathPattern(value string) (string, error) {
+	value = strings.ReplaceAll(norm.NFC.String(value), `\`, "/")
+	for _, home := range []string{"$HOME/", "${HOME}/", "%USERPROFILE%/"} {
+		if rest, found := strings.CutPrefix(value, home); found {
+			value = "~/" + rest
+		}
+	}
+	switch {
+	case value[0] == '!', strings.ContainsAny(value, "?[{$"):
+		return "", fmt.Errorf("%q has a kind of pattern that is not read; only * and ** are special, and several paths go in a list", value)
+	case strings.Count(value, "**") > 2:
+		return "", fmt.Errorf("%q has ** more than twice; write it with fewer", value)
+	}
+	return value, nil
+}
+
+func access(value string) (policy.Access, error) {
+	if access := policy.Access(policy.Fold(value)); access == policy.Read || access == policy.Write {
+		return access, nil
+	}
+	return "", fmt.Errorf("must be read or write, not %q; leave it out for both", value)
+}
+
+func branchName(value string) (string, error) {
+	if strings.ContainsAny(value, ",| ?") || strings.HasPrefix(value, "origin/") {
+		return "", fmt.Errorf("%q is not a branch's name; leave out the remote, and write several as a list, like [main, \"release/*\"]", value)
+	}
+	return strings.TrimPrefix(norm.NFC.String(value), "refs/heads/"), nil
+}
+
 // lowered is for names that are compared in any letter case.
 func lowered(value string) (string, error) { return policy.Fold(value), nil }
 
@@ -99,7 +141,7 @@ func toolName(value string) (string, error) {
 	name := policy.Fold(value)
 	switch {
 	case strings.Contains(name, "("):
-		return "", fmt.Errorf("%q has arguments in it; name only the tool, and say which calls with command or when", value)
+		return "", fmt.Errorf("%q has arguments in it; name only the tool, and say which calls with path, command or when", value)
 	case strings.ContainsAny(name, ",|"):
 		return "", fmt.Errorf("%q is several names in one; write them as a list, like [Write, Edit]", value)
 	case strings.ContainsAny(name, `?[{^$\`), strings.HasPrefix(name, ".*"), strings.Contains(name, "_.*"):

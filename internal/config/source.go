@@ -39,6 +39,8 @@ func parseFile(path string, data []byte, parse func([]byte) (*Config, error)) (*
 type Source struct {
 	path, lastGood string
 	config         atomic.Pointer[Config]
+	// server is set by [Source.Obey].
+	server *serverSource
 
 	mu sync.Mutex
 	// data is what the file last held, whether or not that was valid, and
@@ -91,13 +93,29 @@ func open(settings Settings, parse func([]byte) (*Config, error)) (_ *Source, er
 	return s, nil
 }
 
-// Last returns the policy as it was last read. It touches no file and never
+// Last returns the file's policy as it was last read. It touches no file and never
 // waits, so it is the one to call while holding a lock of the store.
 func (s *Source) Last() *Config { return s.config.Load() }
 
 // Current returns the policy that the file holds now. While the file is broken,
 // missing or blank it returns the last good one, and logs that once for each change.
+// Under a server, that policy only tightens the server's.
 func (s *Source) Current() *Config {
+	if s.server != nil {
+		return s.server.above(s.reread(), false)
+	}
+	return s.reread()
+}
+
+// ForOneCall is [Source.Current] for a source that has just been loaded.
+func (s *Source) ForOneCall() *Config {
+	if s.server != nil {
+		return s.server.above(s.Last(), false)
+	}
+	return s.Last()
+}
+
+func (s *Source) reread() *Config {
 	info, err := os.Stat(s.path)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -82,3 +82,18 @@ func (b *Backend) Close() error {
 	}
 	return b.local.Close()
 }
+
+// Obey makes a source follow the policy of the settings' server, if they name one. It contacts nothing yet.
+func Obey(source *config.Source, s config.Settings) {
+	if !s.Remote() {
+		return
+	}
+	source.Obey(s, func(ctx context.Context, etag string) (config.Shared, error) {
+		server, err := client.New(s.URL, s.Token)
+		if err != nil {
+			return config.Shared{}, err
+		}
+		defer server.Close()
+		return server.Policy(ctx, etag)
+	})
+}

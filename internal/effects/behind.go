@@ -86,9 +86,9 @@ func (b *behind) recognise(found *shell.Found) (_ *approval.Hazard, whole bool) 
 	switch {
 	case hazard == nil:
 		return nil, true
-	case isNamed(hazard, "hidden"), isNamed(hazard, "code"):
+	case hazard.Name == "hidden", hazard.Name == "code":
 		return nil, false
-	case !isNamed(hazard, "files") || c.Remote:
+	case hazard.Name != "files" || c.Remote:
 		return hazard, true
 	}
 	whole = !slices.ContainsFunc(c.Args, func(arg shell.Word) bool { return arg.Dynamic })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -22,7 +23,7 @@ func foundIn(actions []approval.Action) (found []approval.Found) {
 	for i := range actions {
 		action := &actions[i]
 		dependsOnDisk := action.Hazard == &deletesSoleCopy || action.Hazard == &overwritesSoleCopy || action.Hazard == &discardsChanges
-		if !dependsOnDisk && (action.Through == nil || action.Path.Text == "") || len(found) == approval.MaxFound {
+		if !dependsOnDisk && action.Branches == nil && (action.Through == nil || action.Path.Text == "") || len(found) == approval.MaxFound {
 			continue
 		}
 		f := approval.Found{Words: []string{clean(action.Path.Text)}, Dir: clean(action.Dir)}
@@ -31,6 +32,12 @@ func foundIn(actions []approval.Action) (found []approval.Found) {
 		}
 		for _, step := range action.Through[:min(len(action.Through), 1)] {
 			f.Through = append(f.Through, clean(step))
+		}
+		if action.Branches != nil {
+			f.Branches = []string{approval.AnyBranch}
+			if branches := action.Branches(); len(branches) <= mostWords && utf8.ValidString(strings.Join(branches, "")) {
+				f.Branches = branches
+			}
 		}
 		if action.Hazard != nil {
 			f.Family, f.Reason = action.Hazard.Family, action.Hazard.Reason
@@ -41,10 +48,14 @@ func foundIn(actions []approval.Action) (found []approval.Found) {
 }
 
 // Reported inspects a call by its text alone, and adds what its gate found on its own machine.
-func Reported(call *approval.Call, args payload.Object, found []approval.Found) *approval.Inspection {
-	inspection := Inspect(call, args, Place{})
-	for _, f := range found {
+func Reported(call *approval.Call, args payload.Object, basis approval.Basis) *approval.Inspection {
+	inspection := Inspect(call, args, Place{Project: basis.Project, Home: basis.Home})
+	spelled := len(inspection.Actions)
+	for _, f := range basis.Found {
 		action := approval.Action{Command: shell.Command{Dir: f.Dir}, Through: f.Through}
+		if f.Branches != nil {
+			action.Branches = func() []string { return f.Branches }
+		}
 		for i, word := range f.Words {
 			if i == 0 {
 				action.Program, action.Path.Text = shell.ProgramName(word), word
@@ -54,6 +65,13 @@ func Reported(call *approval.Call, args payload.Object, found []approval.Found) 
 		}
 		if action.Paths = pathsOf(&action.Command); f.Family != "" {
 			action.Hazard = &approval.Hazard{Family: payload.Visible(f.Family), Reason: payload.Visible(f.Reason)}
+		}
+		// A push that the line spells out is there already, and lacks only its branches.
+		if at := slices.IndexFunc(inspection.Actions[:spelled], func(own approval.Action) bool {
+			return own.Branches != nil && f.Branches != nil && f.Through == nil && own.Dir == f.Dir && own.String() == action.String()
+		}); at >= 0 {
+			inspection.Actions[at].Branches = action.Branches
+			continue
 		}
 		inspection.Actions = append(inspection.Actions, action)
 	}

@@ -142,8 +142,9 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 }
 
 // ProjectOf returns the root of the repository that holds an absolute folder, or else the folder itself.
+// The temporary folder is none: Codex's sandbox puts an empty .git there.
 func ProjectOf(folder string) string {
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := folder; dir != filepath.Dir(dir) && dir != "/tmp"; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return dir
 		}

@@ -11,7 +11,7 @@ import (
 
 // readers do not change the files that they name.
 const readers = "cat bat head tail less more grep egrep fgrep rg ag jq ls stat file wc diff cmp test [ du tree realpath readlink dirname basename " +
-	"sha256sum shasum md5sum cd pushd mkdir which type get-content get-childitem test-path select-string"
+	"source . base64 od cut nl strings sha256sum shasum md5sum cd pushd mkdir which type get-content get-childitem test-path select-string"
 
 func pathsOf(c *shell.Command) (uses []approval.PathUse) {
 	for _, redirect := range c.Redirects {

@@ -35,10 +35,8 @@ var reasons = [...]struct{ name, family, reason string }{
 func hazardNamed(name string) *approval.Hazard {
 	for i := range reasons {
 		if r := &reasons[i]; r.name == name {
-			return &approval.Hazard{Family: r.family, Reason: r.reason}
+			return &approval.Hazard{Family: r.family, Reason: r.reason, Name: r.name}
 		}
 	}
 	return nil
 }
-
-func isNamed(hazard *approval.Hazard, name string) bool { return *hazard == *hazardNamed(name) }

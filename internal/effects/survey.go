@@ -81,7 +81,7 @@ func (s *surveyor) action(call *approval.Call, action *approval.Action) {
 	switch {
 	case told:
 	case action.Hazard != nil:
-		subject["reason"] = action.Hazard.Reason
+		subject["reason"], subject["hazard"] = action.Hazard.Reason, action.Hazard.Name
 		s.say(kind, what+"; {reason}", subject)
 	case !action.StandsIn && !action.Wraps && (kind == approval.ImpactRun || !call.Shell):
 		s.say(kind, what, subject)

@@ -151,19 +151,42 @@ func (c settingsOf) database() string {
 	return strings.Trim(host+"/"+name, "/")
 }
 
-// repository returns the OWNER/NAME of the hosted repository.
+// repository returns the OWNER/NAME of the hosted repository, with its host unless that is github.com or gitlab.com.
 func (c settingsOf) repository() string {
-	for _, arg := range c.Operands() {
-		if _, rest, inAPI := strings.Cut("/"+arg.Text, "/repos/"); inAPI && !strings.HasPrefix(rest, "{") && !strings.ContainsAny(arg.Text, " =") {
-			return strings.Join(shell.Names(rest)[:min(2, len(shell.Names(rest)))], "/")
+	address := cmp.Or(c.flag("-R", "--repo"), c.variable("GH_REPO"))
+	_, operands := c.Parse("-b --body -F --body-file -m --message -R --repo -t --title -f --field --raw-field -X --method -q --jq --input -H --header")
+	for _, arg := range operands {
+		names := shell.Names(arg.Text)
+		switch {
+		case len(names) > 2 && names[0] == "repos" && operands[0].Text == "api" && names[1]+names[2] != "{owner}{repo}":
+			address = names[1] + "/" + names[2]
+		case len(names) > 3 && names[0] == "https:":
+			address = strings.Join(names[1:4], "/")
 		}
 	}
-	address := cmp.Or(c.flag("-R", "--repo"), c.variable("GH_REPO"))
 	if r, known := c.survey.of(c.Command); address == "" && known && c.here() {
-		address = r.ask("config", "remote.origin.url")
+		// gh takes the remote that was chosen with gh repo set-default, or else the first of these.
+		config := readConfig(r.ask("config", "--null", "--get-regexp", `^remote\.`))
+		for _, remote := range []string{"origin", "github", "upstream"} {
+			address = cmp.Or(config.last("remote."+remote+".url"), address)
+		}
+		for _, entry := range config {
+			if remote, chosen, found := strings.Cut(entry, ".gh-resolved\n"); found && chosen == "base" {
+				address = config.last(remote + ".url")
+			} else if found {
+				address = chosen
+			}
+		}
 	}
-	names := shell.Names(strings.ReplaceAll(strings.TrimSuffix(address, ".git"), ":", "/"))
-	return strings.Join(names[max(len(names)-2, 0):], "/")
+	address = strings.TrimSuffix(address[strings.LastIndexByte(address, '@')+1:], ".git")
+	if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {
+		address = rest
+	}
+	names := shell.Names(strings.ReplaceAll(address, ":", "/"))
+	if len(names) > 2 && (!strings.Contains(names[0], ".") || shell.Among(names[0], "github.com gitlab.com")) {
+		names = names[1:]
+	}
+	return strings.Join(names, "/")
 }
 
 func (c settingsOf) publishedPackage() string {

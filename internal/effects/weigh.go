@@ -11,11 +11,11 @@ import (
 
 // The hazards that depend on what is on the disk or on whose file it is.
 var (
-	deletesSoleCopy    = approval.Hazard{Family: "delete", Reason: "it deletes a file that exists nowhere else"}
-	overwritesSoleCopy = approval.Hazard{Family: "delete", Reason: "it overwrites a file outside the project that exists nowhere else"}
-	discardsChanges    = approval.Hazard{Family: "discard work", Reason: "it discards changes that are not committed"}
-	readsCredentials   = approval.Hazard{Family: approval.FamilySecrets, Reason: "it reads a private key or credentials"}
-	changesStartUp     = approval.Hazard{Family: "start-up", Reason: "it changes a file that every later shell or login reads"}
+	deletesSoleCopy    = approval.Hazard{Name: "sole-copy", Family: "delete", Reason: "it deletes a file that exists nowhere else"}
+	overwritesSoleCopy = approval.Hazard{Name: "overwrite", Family: "delete", Reason: "it overwrites a file outside the project that exists nowhere else"}
+	discardsChanges    = approval.Hazard{Name: "uncommitted", Family: "discard work", Reason: "it discards changes that are not committed"}
+	readsCredentials   = approval.Hazard{Name: "credentials", Family: approval.FamilySecrets, Reason: "it reads a private key or credentials"}
+	changesStartUp     = approval.Hazard{Name: "start-up", Family: "start-up", Reason: "it changes a file that every later shell or login reads"}
 )
 
 // weigh notes what each action destroys, and finds the hazards that its words alone do not show.

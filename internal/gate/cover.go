@@ -44,7 +44,7 @@ func (g Gate) applyPass(c *Checked) {
 	}
 	paths, whole := harmOf(c)
 	for i, finding := range c.Findings {
-		builtIn := finding.Line == 0 && strings.HasPrefix(finding.Rule, "built-in") && c.Subject.Inspection.Actions[i].Hazard != nil
+		builtIn := finding.Line == 0 && !finding.Added && strings.HasPrefix(finding.Rule, "built-in") && c.Subject.Inspection.Actions[i].Hazard != nil
 		whole = whole && (finding.Effect == approval.Allow || builtIn && g.Config.Gate.Unmatched == approval.Allow)
 	}
 	if whole && paths != nil {
@@ -160,7 +160,7 @@ func (g Gate) undoability(ctx context.Context, c *Checked) approval.Impact {
 	var beyond undo.Entry
 	noteBeyond(c, &beyond)
 	if c.Call.Via != approval.ViaHook || beyond.Beyond != nil {
-		return say("beyond", "", "cannot be undone: it does more than change files that a snapshot holds")
+		return say("beyond", "", "it cannot be undone")
 	}
 	paths, whole := harmOf(c)
 	named, _ := c.place.Written(c.Subject)

@@ -44,6 +44,7 @@ type Queue interface {
 	Whoami(ctx context.Context) (approval.Caller, error)
 	Get(ctx context.Context, ref approval.Ref) (approval.Record, error)
 	Approve(ctx context.Context, verdict approval.Verdict) (approval.Answer, error)
+	Grant(ctx context.Context, request approval.GrantRequest) (approval.Granted, error)
 	Reject(ctx context.Context, verdict approval.Verdict) (approval.Answer, error)
 	Cancel(ctx context.Context, request approval.Cancellation) (approval.Answer, error)
 	approval.Waiter

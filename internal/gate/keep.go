@@ -47,7 +47,7 @@ func (g Gate) root(request Request) string {
 	}
 	root, known := proxyRoots.Load(g.Settings.Home)
 	if !known {
-		root = g.history().Root(effects.ProjectOf(ownFolder()), ownFolder())
+		root = g.history().Root(ownProject(), ownFolder())
 		proxyRoots.Store(g.Settings.Home, root)
 	}
 	return root.(string)

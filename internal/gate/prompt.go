@@ -57,12 +57,18 @@ func (g Gate) Hear(ctx context.Context, prompt string) (heard Heard, err error) 
 // take gives a typed verdict. It returns what came of it, for the user and the
 // agent, and what the agent should do next.
 func (g Gate) take(ctx context.Context, queue Queue, typed phrase.Verdict) (news, next string) {
-	item, err := giveTyped(ctx, queue, typed)
+	answer, err := g.giveTyped(ctx, queue, typed)
+	item := answer.Item
 	if err != nil {
 		return "Countersign did not take the verdict. " + payload.Visible(approval.AsRefusal(err).Error()),
 			"Nothing has changed. Tell the user so, and why."
 	}
 	news = fmt.Sprintf("Countersign: %s is %s.", item.ID, item.Status)
+	if answer.Grant != nil {
+		news += fmt.Sprintf(" So are %s. `countersign grant revoke %s` ends that.", item.Offer.Text, item.ID)
+	} else if typed.Similar {
+		news += " No grant was given, since none is offered here."
+	}
 	switch {
 	case item.Status == approval.Pending:
 		return fmt.Sprintf("Countersign: %s has %d of the %d approvals that it needs.", item.ID, len(item.Votes), item.Approvals), "Do not act on it yet."
@@ -80,28 +86,29 @@ func (g Gate) take(ctx context.Context, queue Queue, typed phrase.Verdict) (news
 	return news, g.standing(ctx, &item)
 }
 
-func giveTyped(ctx context.Context, queue Queue, typed phrase.Verdict) (approval.Item, error) {
+func (g Gate) giveTyped(ctx context.Context, queue Queue, typed phrase.Verdict) (given approval.Granted, err error) {
 	record, err := queue.Get(ctx, approval.Ref{ID: typed.ID})
 	if err != nil {
-		return approval.Item{}, err
+		return given, err
 	}
 	item := record.Item
-	verdict := approval.Verdict{Ref: item.Ref(), Digest: item.Digest, Code: typed.Code, InHost: true}
-	switch typed.Intent {
-	case phrase.Approve:
-		if editedSinceShown(&item) {
-			return item, approval.Refuse(approval.Conflict, "a reviewer has edited %s since it was shown here; decide at a terminal or in the inbox", item.ID)
-		}
-		answer, err := queue.Approve(ctx, verdict)
-		return answer.Item, err
-	case phrase.Reject:
+	verdict := approval.Verdict{Ref: item.Ref(), Digest: item.Digest, Code: typed.Code, Note: typed.Note, InHost: true}
+	switch {
+	case typed.Intent == phrase.Approve && editedSinceShown(&item):
+		return given, approval.Refuse(approval.Conflict, "a reviewer has edited %s since it was shown here; decide at a terminal or in the inbox", item.ID)
+	case typed.Similar && !g.Channels.Server:
+		return queue.Grant(ctx, approval.GrantRequest{Verdict: verdict, Reach: approval.Reach{Similar: true}})
+	case typed.Intent == phrase.Approve:
+		given.Answer, err = queue.Approve(ctx, verdict)
+		return given, err
+	case typed.Intent == phrase.Reject:
 		// A "no" that comes too late or proves too little to reject still withdraws the item.
-		if answer, err := queue.Reject(ctx, verdict); err == nil && !answer.Item.Unclaimed() {
-			return answer.Item, nil
+		if given.Answer, err = queue.Reject(ctx, verdict); err == nil && !given.Item.Unclaimed() {
+			return given, nil
 		}
 	}
-	answer, err := queue.Cancel(ctx, approval.Cancellation{Ref: item.Ref(), InHost: true})
-	return answer.Item, err
+	given.Answer, err = queue.Cancel(ctx, approval.Cancellation{Ref: item.Ref(), Note: typed.Note, InHost: true})
+	return given, err
 }
 
 // standing is the gate's word on a call. For one that waits to be repeated it

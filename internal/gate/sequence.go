@@ -58,7 +58,7 @@ func (g Gate) check(c *Checked) *Checked {
 		Inspection: effects.Inspect(call, c.Args, c.place),
 		Origin:     approval.Origin{Authenticated: g.Caller.Authenticated, Proof: g.Proof},
 	}
-	c.Ruling, c.Findings = g.Config.Explain(c.Subject)
+	g.judge(c)
 	g.applyPass(c)
 	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles, UserHome: home}
 	if objection := protected.Objection(c.Subject); objection != "" {
@@ -204,6 +204,7 @@ func (g Gate) basis(ctx context.Context, c *Checked, survey effects.Survey) (bas
 		}
 	}
 	basis.Effects, basis.Losses, basis.Found = survey.Effects, survey.Losses, survey.Found
+	basis.Project, basis.Home, basis.Floor = c.Subject.Inspection.Project, c.Subject.Inspection.Home, c.floor()
 	basis.Pins, err = survey.Pins(c.Subject, c.Ruling.Pin)
 	return basis, err
 }
@@ -224,7 +225,8 @@ func (g Gate) Start(ctx context.Context, approved Step) Step {
 			return Refused(err)
 		}
 	}
-	if final.Ruling.Rule == selfProtection {
+	// The queue checks its own rules again, and cannot see these.
+	if final.Ruling.Effect == approval.Deny && (final.Findings == nil || final.floor() != nil) {
 		return Step{Item: item, Message: fmt.Sprintf("%s cannot run as it was approved: %s. Ask the human to cancel it.\n%s", item.ID, final.Ruling.Reason, notRun)}
 	}
 	basis, err := g.basisNow(ctx, held, final, approved.basis)
@@ -263,7 +265,9 @@ func (g Gate) basisNow(ctx context.Context, held, final *Checked, justRead *appr
 			return !lost
 		})
 	}
-	return g.basis(ctx, held, survey)
+	basis, err := g.basis(ctx, held, survey)
+	basis.Floor = final.floor()
+	return basis, err
 }
 
 // run is the one place just before a call is made. The item is zero for a call

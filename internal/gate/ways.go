@@ -94,6 +94,9 @@ func (g Gate) describe(w ways, item *approval.Item) (lines []string) {
 	case w.typedCode:
 		lines = append(lines, "By typing "+phrase+" and a current code as a whole message here.")
 	}
+	if w.typed && !g.Channels.Server && item.Offered() {
+		lines = append(lines, fmt.Sprintf(`By typing "Approve %s and similar", which also allows %s. Tell them of this.`, item.ID, item.Offer.Text))
+	}
 	switch {
 	case w.word:
 		lines = append(lines, "By saying "+phrase+" to you. Only then call "+ExecuteTool+" with the token: that call gives the verdict, even with wait_seconds.")

@@ -164,6 +164,8 @@ func (o Object) Summary(limit int) (summary string, shortened bool) {
 
 // Wording supplies the words of a summary that are not the object's values.
 type Wording interface {
+	// Literal words null, true or false.
+	Literal(json string) string
 	// Name returns what to call the field with this [Field.Path].
 	Name(path string) string
 	// More says that count fields are left out, or an unknown number if count is 0.
@@ -173,6 +175,8 @@ type Wording interface {
 type asWritten struct{}
 
 func (asWritten) Name(path string) string { return path }
+
+func (asWritten) Literal(json string) string { return json }
 
 func (asWritten) More(count int) string {
 	if count == 0 {
@@ -208,7 +212,9 @@ func (o Object) SummaryIn(wording Wording, limit int) (summary string, shortened
 		}
 		path, longPath := Shorten(field.Path, longestSummarised)
 		text, longText := Shorten(field.Text(), longestSummarised)
-		text = maskArgument(field.Key, text)
+		if text = maskArgument(field.Key, text); field.Value == "null" || field.Value == "true" || field.Value == "false" {
+			text = wording.Literal(text)
+		}
 		part, cut := Shorten(Visible(wording.Name(path))+": "+Visible(text), max(share, minimumShare))
 		parts, shortened = append(parts, part), shortened || longPath || longText || cut
 		room -= utf8.RuneCountInString(part) + len(", ")

@@ -39,6 +39,11 @@ func ParsePhrase(text string) (Phrase, error) {
 	return words, nil
 }
 
+// MayPush reports whether the phrase can match a git push.
+func (p Phrase) MayPush() bool {
+	return shell.Match(shell.ProgramName(p[0]), "git") && (len(p) == 1 || strings.HasPrefix(p[1], "-") || shell.Match(strings.TrimSuffix(p[1], ":*"), "push"))
+}
+
 // within reports whether the command has the phrase's words, in any order and
 // however its flags are joined. It errs toward a match, for ask and deny.
 func (p Phrase) within(c *shell.Command) bool {

@@ -22,6 +22,8 @@ type Finding struct {
 	// Failure is why the rule's condition could not be evaluated. It may quote
 	// the arguments.
 	Failure error
+	// Added is set if an addition to the policy has a part in it, and Raised if that raised the bar.
+	Added, Raised bool
 }
 
 // Judge says what becomes of a call or a queued item. It does no I/O.
@@ -38,8 +40,49 @@ func (p *Policy) Explain(subject approval.Subject) (approval.Ruling, []Finding) 
 	if subject.Call == nil {
 		judge = t.item
 	}
+	if p.Requester != "" {
+		t.Requester, t.Origin.Authenticated = p.Requester, true
+	}
 	findings := judge()
-	return strictest(findings).Ruling, findings
+	for _, addition := range p.Additions {
+		t.tighten(findings, &trial{policy: addition, Subject: subject, args: t.args})
+	}
+	ruling := strictest(findings).Ruling
+	for _, finding := range findings {
+		if finding.Effect != approval.Allow && !slices.Contains(ruling.Holding, finding.Rule) {
+			ruling.Holding = append(ruling.Holding, finding.Rule)
+		}
+	}
+	slices.Sort(ruling.Holding)
+	return ruling, findings
+}
+
+// tighten applies an addition's rules to each action. What they leave unsaid, or allow, changes nothing.
+func (t *trial) tighten(findings []Finding, addition *trial) {
+	if t.Call == nil || t.Inspection == nil || t.Call.Via == approval.ViaHook && t.Call.IsOwnTool(t.Args) {
+		return
+	}
+	for i := range findings {
+		action, base := &t.Inspection.Actions[i], findings[i]
+		added, decided := addition.byRules(action, t.byRule)
+		if !decided && addition.policy.Gate.Unmatched == approval.Ask && addition.unmatched(action).Effect == approval.Ask {
+			added = append(added, t.byDefault(approval.Ask, "no rule matches, and this machine's gate.unmatched is ask"))
+		}
+		if least := addition.policy.Gate.Proof; base.Effect == approval.Ask && least != "" && !base.Bar.Proof.Meets(least) {
+			added = append(added, base)
+		}
+		added = slices.DeleteFunc(added, func(f Finding) bool { return f.Effect == approval.Allow || f.Effect > base.Effect })
+		if len(added) == 0 {
+			continue
+		}
+		joined := strictest(append(added, base))
+		// Even a rule that allows has a bar, below which no addition can go.
+		joined.Bar = joined.Bar.Stricter(base.Bar)
+		joined.Bar.Proof = joined.Bar.Proof.AtLeast(addition.policy.Gate.Proof)
+		joined.Expires, joined.RunWithin = shorter(joined.Expires, base.Expires), shorter(joined.RunWithin, base.RunWithin)
+		joined.Command, joined.Added, joined.Raised = base.Command, true, base.Raised || !joined.Bar.Equal(base.Bar)
+		findings[i] = joined
+	}
 }
 
 // strictest joins the findings that have the strictest effect. The result names
@@ -85,7 +128,7 @@ func (t *trial) item() (findings []Finding) {
 	var decided bool
 	for _, rule := range t.policy.Rules {
 		agentsChoice := rule.Kind != nil || rule.When != nil
-		if rule.Commands != nil || agentsChoice && decided {
+		if rule.isAboutActions() || agentsChoice && decided {
 			continue
 		}
 		fit := t.fit(rule)
@@ -125,23 +168,35 @@ func (t *trial) call() []Finding {
 	return findings
 }
 
-// action finds the first rule that surely covers an action. Earlier rules that
-// may cover it apply as well, so that a doubt never lowers the bar.
 func (t *trial) action(action *approval.Action) Finding {
-	var findings []Finding
+	findings, decided := t.byRules(action, t.byRule)
+	if !decided {
+		findings = append(findings, t.unmatched(action))
+	}
+	return strictest(findings)
+}
+
+// byRules finds the first rule that surely covers an action, and reports whether there is one.
+// Earlier rules that may cover it apply as well, so that a doubt never lowers the bar.
+func (t *trial) byRules(action *approval.Action, apply func(*Rule, fit) Finding) (findings []Finding, decided bool) {
 	for _, rule := range t.policy.Rules {
-		fit := t.commandFit(rule, &action.Command)
+		fit := min(t.commandFit(rule, &action.Command), t.pathFit(rule, action))
+		if fit != no {
+			fit = min(fit, rule.branchFit(action))
+		}
 		if fit != no {
 			fit = min(fit, t.fit(rule))
 		}
 		if fit != no {
-			findings = append(findings, t.byRule(rule, fit))
+			finding := apply(rule, fit)
+			finding.Failure = t.results[rule].failure
+			findings = append(findings, finding)
 		}
 		if fit == surely {
-			return strictest(findings)
+			return findings, true
 		}
 	}
-	return strictest(append(findings, t.unmatched(action)))
+	return findings, false
 }
 
 // unmatched judges an action that none of the user's rules covers.

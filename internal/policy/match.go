@@ -168,6 +168,8 @@ func (t *trial) commandFit(rule *Rule, command *shell.Command) fit {
 		switch {
 		case !t.Call.Shell && command.Path.Text == "" && command.Unknown == "":
 			// The action is the call of a tool, and no command.
+		case rule.Exact && command.Unknown == "" && len(command.Args)-command.Globals != len(phrase)-1 && len(command.Args) != len(phrase)-1:
+		case rule.Effect == approval.Allow && rule.Exact && slices.ContainsFunc(command.Redirects, writesFile):
 		case rule.Effect == approval.Allow:
 			best = max(best, rule.when(phrase.leads(command), surely))
 		case phrase.within(command):
@@ -180,3 +182,5 @@ func (t *trial) commandFit(rule *Rule, command *shell.Command) fit {
 	}
 	return best
 }
+
+func writesFile(r shell.Redirect) bool { return r.Writes && r.Target.Text != "/dev/null" }

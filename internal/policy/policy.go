@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,16 @@ import (
 type Policy struct {
 	Gate  Gate
 	Rules []*Rule
+	// Requester is set where the rules are a server's, which knows this machine's agents by that name.
+	Requester approval.Actor
+	// Additions can only make a ruling on a call stricter.
+	Additions []*Policy
+}
+
+// With returns the policy with one more addition.
+func (p Policy) With(addition *Policy) *Policy {
+	p.Additions = append(slices.Clip(p.Additions), addition)
+	return &p
 }
 
 // Default returns the policy of a user who has configured nothing.
@@ -53,6 +64,11 @@ type Rule struct {
 	Pin       []string
 
 	Commands []Phrase
+	// Exact confines a phrase to commands that have no further words.
+	Exact    bool
+	Paths    []string
+	Access   Access
+	Branches Globs
 	When     *Condition
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/queue/grants"
 	"github.com/countersign/countersign/internal/store"
 )
 
@@ -37,20 +38,19 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 	}
 	// The title goes into notifications, so it quotes no argument.
 	item := approval.Propose(approval.Proposal{Salt: approval.NewSalt(), Title: request.Call.Label(), Content: request.Args, Metadata: payload.Empty})
-	if basis := payload.Object(approval.MustEncode(request.Basis)); basis != payload.Empty {
-		item.Basis = basis
-	}
 	item.Key = request.Call.RepeatKey(s.caller.Actor, request.Args)
 
 	subject := s.subject(request.Topic, terms, request.Args)
 	if subject.Inspection = request.Inspection; subject.Inspection == nil {
-		subject.Inspection = effects.Reported(&request.Call, request.Args, request.Basis.Found)
+		subject.Inspection = effects.Reported(&request.Call, request.Args, request.Basis)
 	}
 	return s.write(ctx, request.Topic, func(tx *store.Tx, answer *approval.Answer) error {
 		ruling, err := s.q.judge(tx, subject)
 		if err != nil {
 			return err
 		}
+		ruling = request.Basis.Floor.Raise(ruling)
+		item.Basis = withOffer(request.Basis, subject, ruling)
 		denied := ruling.Effect == approval.Deny || request.Deny != ""
 		if denied {
 			// A denial must not displace an earlier request whose outcome is unknown.
@@ -79,6 +79,21 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		}
 		return tx.Record(&answer.Item, approval.Event{Type: approval.EventDenied, Actor: approval.System, Note: cmp.Or(request.Deny, approval.Note(ruling.Reason))})
 	})
+}
+
+// withOffer returns a call's basis as it is stored.
+func withOffer(basis approval.Basis, subject approval.Subject, ruling approval.Ruling) payload.Object {
+	if basis.Offer = nil; ruling.Bar.Grantable() {
+		rules := ruling.Holding
+		if basis.Floor != nil {
+			rules = append(slices.Clip(rules), basis.Floor.Rule)
+		}
+		basis.Offer = grants.OfferFor(subject, basis, rules)
+	}
+	if encoded := payload.Object(approval.MustEncode(basis)); encoded != payload.Empty {
+		return encoded
+	}
+	return ""
 }
 
 // findRepeat puts in answer the earlier item that a call repeats. An earlier
@@ -166,9 +181,12 @@ func (s *Session) Release(ctx context.Context, request approval.Release) (approv
 			return err
 		}
 		if item.Inspection = request.Inspection; item.Inspection == nil {
-			item.Inspection = effects.Reported(item.Call, item.Content, request.Basis.Found)
+			item.Inspection = effects.Reported(item.Call, item.Content, request.Basis)
 		}
 		drift := basis.Drift(request.Basis)
+		if !request.Basis.Floor.Raise(approval.Ruling{Bar: item.Bar}).Bar.MetBy(item.Votes) {
+			drift = "the gate's rules now ask for more than its approval had"
+		}
 		if letThrough(item, request.CallID, tx.Now()) {
 			// The call has yet to start, so whatever has happened since the first hook stops it.
 			reason, err := s.objection(tx, item, drift)

@@ -92,8 +92,11 @@ func (s *Session) coverAfterPause(ctx context.Context) error {
 // approve spends one use on a call within the grant's reach, unless today's
 // ruling asks for more than a grant or a person has since cancelled that very call.
 func (g *liveGrant) approve(tx *store.Tx, call *approval.Item, ruling approval.Ruling) (used bool, err error) {
-	bar := call.Stricter(ruling.Bar)
-	if call.Status != approval.Pending || ruling.Effect == approval.Deny || !bar.Grantable() || !bar.Admits(g.GrantedBy) {
+	bar, proof := call.Stricter(ruling.Bar), approval.ProofReviewer
+	if !g.given.Proof.Meets(proof) {
+		proof = g.given.Proof
+	}
+	if call.Status != approval.Pending || ruling.Effect == approval.Deny || !bar.Grantable() || !proof.Meets(bar.Proof) || !bar.Admits(g.GrantedBy) {
 		return false, nil
 	}
 	cancelled, found, err := tx.Keyed(call.Key + takenBack)
@@ -104,7 +107,7 @@ func (g *liveGrant) approve(tx *store.Tx, call *approval.Item, ruling approval.R
 	if err := tx.SaveGrant(*g.Grant); err != nil {
 		return false, err
 	}
-	event := approval.Event{Type: approval.EventApproved, Actor: g.GrantedBy, Proof: approval.ProofReviewer}
+	event := approval.Event{Type: approval.EventApproved, Actor: g.GrantedBy, Proof: proof}
 	return true, tx.Record(call, event.With(approval.Facts{Digest: call.Digest, Grant: g.ID}))
 }
 

@@ -11,18 +11,26 @@ import (
 )
 
 // Grant implements [approval.Controls]. It rests on the caller's own proof: an
-// agent that relays a code must not choose the terms.
+// agent that relays a code must not choose the terms. Only the offer, whose
+// terms are ours, can also be taken by the human in an agent's host.
 func (s *Session) Grant(ctx context.Context, request approval.GrantRequest) (approval.Granted, error) {
-	if err := s.permit(approval.MayDecide, request.Check()); err != nil {
+	right, least := approval.MayDecide, approval.ProofReviewer
+	if request.Similar && request.InHost && !s.caller.Authenticated {
+		right, least = approval.MayAsk, approval.ProofHost
+	}
+	if err := s.permit(right, request.Check()); err != nil {
 		return approval.Granted{}, err
 	}
+	_, proof := s.speaker(request.InHost)
 	var grant *approval.Grant
 	var covered []approval.ID
 	answer, err := s.decide(ctx, request.Verdict, nil, func(b *ballot) error {
 		switch err := grants.Check(request.Reach, b.item); {
+		case request.Similar && (!b.item.Offered() || !b.bar.Grantable()):
+			return b.agree(nil)
 		case err != nil:
 			return err
-		case !s.caller.Proof.Meets(approval.ProofReviewer):
+		case !proof.Meets(least):
 			return b.refused(approval.Refuse(approval.ProofRequired, "a grant needs proof %q: %s", approval.ProofReviewer, howToProve[approval.ProofReviewer]))
 		case !b.bar.Grantable():
 			return approval.Because(approval.NotGrantable).Refuse(approval.Forbidden,

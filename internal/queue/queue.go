@@ -170,7 +170,7 @@ func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, e
 		if item.WasModified {
 			basis.Found = nil
 		}
-		item.Inspection = effects.Reported(item.Call, item.Content, basis.Found)
+		item.Inspection = effects.Reported(item.Call, item.Content, basis)
 	}
 	return q.judge(tx, item.Subject())
 }

@@ -137,7 +137,8 @@ func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 		return "", err
 	}
 	if subject.Call != nil {
-		subject.Inspection = effects.Reported(subject.Call, subject.Args, nil)
+		basis, _ := b.item.ReadBasis() // checking the schema has read it
+		subject.Inspection = effects.Reported(subject.Call, subject.Args, approval.Basis{Project: basis.Project, Home: basis.Home})
 	}
 	b.ruling, err = b.session.q.judge(b.tx, subject)
 	return subject.Args, err

@@ -71,6 +71,7 @@ var accessTable = []access{
 	{"GET /v1/pending", "", "", "queued", everyone, everyone},
 	{"GET /v1/history", "list_history", inTopic + `,"limit":2`, "queued", everyone, nobody},
 	{"GET /v1/history", "", `"limit":2`, "queued", everyone, everyone},
+	{"GET /v1/policy", "", "", "", everyone, everyone},
 	{"GET /v1/log", "", "", "", everyone, everyone},
 	{"GET /v1/events", "", inTopic, "queued", everyone, nobody},
 	{"GET /v1/items/{id}", "get_decision", inTopic, "queued approved own claimed failed", everyone, hidden},

@@ -10,7 +10,7 @@ func grantColumns(g *approval.Grant) columns {
 	return columns{
 		text("id", &g.ID), number("used", &g.Used), moment("revoked_at", &g.RevokedAt),
 		text("topic", &g.Topic), text("requester", &g.Requester), text("label", &g.Tool),
-		structure("any_args", &g.Any), structure("prefix", &g.Prefix), number("uses", &g.Uses),
+		structure("any_args", &g.Any), structure("prefix", &g.Prefix), structure("as_offered", &g.Similar), number("uses", &g.Uses),
 		text("granted_by", &g.GrantedBy), moment("granted_at", &g.GrantedAt), moment("expires_at", &g.ExpiresAt),
 	}
 }

@@ -39,6 +39,8 @@ type Options struct {
 	// Open opens the queue under a configuration, which it loads if that is nil.
 	// The hook calls it at most once, and only when it needs the queue.
 	Open func(context.Context, *config.Source, approval.Caller) (gate.Queue, error)
+	// Obey, if set, puts a server's policy above the one that was loaded.
+	Obey func(*config.Source, config.Settings)
 	// Detach is as in [gate.Adapter].
 	Detach func(project string)
 	// Broken is a fault in the flags or the settings. It is reported only once

@@ -112,6 +112,10 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 	if err := r.loadConfig(); err != nil {
 		return hosts.Reply{}, err
 	}
+	if r.Obey != nil {
+		r.Obey(r.loaded, r.Settings)
+		r.gate.Config = r.loaded.ForOneCall()
+	}
 	r.gate.Adapter.Holding = func(wait time.Duration) {
 		r.heldNote().write("")
 		r.deadline.Reset(wait + r.workTime)

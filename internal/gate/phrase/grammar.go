@@ -30,6 +30,10 @@ const (
 	cancelVerb  = `(?:(?:i )?(?:cancel(?:l?ed)?|abort)|취소` + koreanEnding + `|(?:キャンセル|中止|取り?消し?)` + japaneseEnding +
 		`|取り?消(?:す|します|して` + japaneseRequest + `))`
 
+	// similar asks for the offered grant too. It is taken out before the verdict is read.
+	similar = `[ ,]*(?:and|&|\+) (?:all |any )?similar(?: (?:ones|calls|actions))?|(?:[와과]|및|하고)? ?(?:비슷한|유사한?) ?(?:것|호출|작업)(?:들)?(?:도|을|를)?|` +
+		`(?:と|および|及び)?(?:同様|類似)の?(?:もの|呼び出し|操作)(?:も|を)?`
+
 	codeName = `(?:(?:your |my |the )?(?:(?:6|six)[ -]digit |one-time |totp |2fa |otp |verification )?code(?: is)?|totp|2fa|otp|` +
 		`(?:인증 ?)?(?:코드|번호)[는은]?|(?:認証|確認)?コ-ドは?)`
 	code = `(?:\b(?:and|with) )?\(?(?:` + codeName + `[ :=]*)?\b(\d(?:[ -]?\d){5})\b(?:입니다|으?로|です|で)?\)?`
@@ -41,7 +45,8 @@ type patterns struct {
 	// within finds an approval inside other text.
 	within *regexp.Regexp
 	// code captures the digits of a one-time code among the words that introduce it.
-	code *regexp.Regexp
+	code    *regexp.Regexp
+	similar *regexp.Regexp
 }
 
 var grammar = sync.OnceValue(func() patterns {
@@ -57,7 +62,8 @@ var grammar = sync.OnceValue(func() patterns {
 			Reject:  whole(refusal+opening, rejectVerb),
 			Cancel:  whole(refusal+opening, cancelVerb),
 		},
-		within: regexp.MustCompile(eitherOrder(approveVerb, `[^\pL\pN]*`)),
-		code:   regexp.MustCompile(code),
+		within:  regexp.MustCompile(eitherOrder(approveVerb, `[^\pL\pN]*`)),
+		code:    regexp.MustCompile(code),
+		similar: regexp.MustCompile(similar),
 	}
 })

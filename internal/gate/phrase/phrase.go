@@ -10,10 +10,12 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
 )
 
 // Intent is what a phrase asks for. The zero value is no verdict.
@@ -32,6 +34,10 @@ type Verdict struct {
 	ID     approval.ID
 	// Code is empty unless a one-time code came with the phrase.
 	Code approval.OneTimeCode
+	// Similar is set on an approval that also takes the item's offer.
+	Similar bool
+	// Note is what follows the colon of a rejection, as it was typed.
+	Note approval.Note
 }
 
 // longest bounds a phrase, in bytes once folded, and so how far from a token
@@ -40,8 +46,25 @@ const longest = 300
 
 // Parse reads a prompt that is one verdict on one token and nothing else. It
 // knows a closed list of words, so a negation, a question, a condition or a
-// quotation is never a verdict.
+// quotation is never a verdict. Only a rejection may go on, after a colon.
 func Parse(prompt string) (Verdict, bool) {
+	if verdict, whole := parseWhole(prompt); whole {
+		return verdict, true
+	}
+	for at, r := range prompt[:min(len(prompt), longest)] {
+		if r != ':' && r != '：' {
+			continue
+		}
+		if verdict, _ := parseWhole(prompt[:at]); verdict.Intent == Reject {
+			note, _ := payload.Shorten(strings.TrimSpace(prompt[at+utf8.RuneLen(r):]), approval.MaxNote-1)
+			verdict.Note = approval.Note(strings.ToValidUTF8(strings.ReplaceAll(note, "\x00", ""), ""))
+			return verdict, true
+		}
+	}
+	return Verdict{}, false
+}
+
+func parseWhole(prompt string) (Verdict, bool) {
 	text := squeeze(fold(strings.TrimPrefix(prompt, "\ufeff")))
 	if len(text) > longest {
 		return Verdict{}, false
@@ -53,8 +76,11 @@ func Parse(prompt string) (Verdict, bool) {
 			verdict.Code = approval.OneTimeCode(approval.OneTimeCode(rest[at[2]:at[3]]).Digits())
 			rest = squeeze(rest[:at[0]] + " " + rest[at[1]:])
 		}
+		if verdict.Similar = g.similar.MatchString(rest); verdict.Similar {
+			rest = squeeze(g.similar.ReplaceAllString(rest, " "))
+		}
 		for intent, whole := range g.whole {
-			if whole.MatchString(rest) {
+			if whole.MatchString(rest) && (intent == Approve || !verdict.Similar) {
 				verdict.Intent = intent
 				return verdict, true
 			}
@@ -91,6 +117,7 @@ func Approvals(text string) []approval.ID {
 	return distinct(squeeze(fold(unescape(text))), func(t token) bool {
 		near := t.before[max(len(t.before)-longest, 0):] + mark + t.after[:min(len(t.after), longest)]
 		g := grammar()
+		near = g.similar.ReplaceAllString(near, " ")
 		return g.within.MatchString(near) || g.within.MatchString(g.code.ReplaceAllString(near, " "))
 	})
 }

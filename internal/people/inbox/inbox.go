@@ -1,5 +1,5 @@
 // Package inbox serves the web pages in which people review items and manage
-// their accounts. The packages review and account hold the pages, and web what
+// their accounts. The packages review, activity and account hold the pages, and web what
 // every page shares.
 package inbox
 
@@ -7,7 +7,9 @@ import (
 	"net/http"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/people/inbox/account"
+	"github.com/countersign/countersign/internal/people/inbox/activity"
 	"github.com/countersign/countersign/internal/people/inbox/review"
 	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/queue"
@@ -17,6 +19,7 @@ import (
 func New(q *queue.Queue, options web.Options, mail account.Mailer) http.Handler {
 	site := web.NewSite(options, q.Users(), q.Store(), func(caller approval.Caller) web.Watcher { return q.As(caller) })
 	review.Mount(site, func(caller approval.Caller) review.Queue { return q.As(caller) })
+	activity.Mount(site, func() undo.History { return undo.History{Settings: q.Settings(), Undo: q.Policy().Current().Undo} })
 	account.Mount(site, mail)
 	return site
 }

@@ -23,6 +23,9 @@ func (o Output) Item(item *approval.Item, events []approval.Event, now time.Time
 		p.fact("Digest", item.Digest)
 	}
 	p.effects(item.Effects)
+	if item.Offered() {
+		p.fact("Similar", "approving with --similar also allows "+item.Offer.Text)
+	}
 	p.flags(item.Flags)
 	p.description(item)
 	if item.Call != nil {

@@ -48,7 +48,7 @@ func matches(t *testing.T, within fs.FS, pattern string, endings ...string) (fou
 func TestEveryStringThatIsUsedExistsOnce(t *testing.T) {
 	t.Parallel()
 	defined := map[string]bool{}
-	for _, key := range matches(t, files, `(?m)^([\w.]+)`, ".yaml") {
+	for _, key := range matches(t, files, `(?m)^([\w.-]+)`, ".yaml") {
 		if defined[key] {
 			t.Errorf("%s is defined twice", key)
 		}
@@ -71,7 +71,12 @@ func TestEveryStringThatIsUsedExistsOnce(t *testing.T) {
 func TestEveryReasonAndBuiltInRuleHasWords(t *testing.T) {
 	t.Parallel()
 	reasons := matches(t, os.DirFS("../../approval"), `\bReason = "(\w+)"`, "reason.go")
-	families := matches(t, os.DirFS("../../effects"), `(?m)(?:^\[|Family: ")([a-z ]+)`, ".rules", "inspect.go", "hazards.go")
+	families := matches(t, os.DirFS("../../effects"), `(?:\t\{"[a-z-]+", |Family: )"([a-z -]+)`, "reasons.go", "weigh.go", "hazards.go")
+	for _, name := range matches(t, os.DirFS("../../effects"), `(?:\t\{|Name: )"([a-z-]+)"`, "reasons.go", "weigh.go") {
+		if !Has("hazard." + name) {
+			t.Errorf("effects.yaml lacks the hazard %s", name)
+		}
+	}
 	if len(reasons) < 20 || len(families) < 5 {
 		t.Fatalf("found only %v and %v", reasons, families)
 	}
@@ -81,8 +86,7 @@ func TestEveryReasonAndBuiltInRuleHasWords(t *testing.T) {
 		}
 	}
 	for _, family := range families {
-		// No call is held for reading.
-		if key := "rule." + strings.ReplaceAll(family, " ", "_"); !Has(key) && family != "reads" {
+		if key := "rule." + strings.NewReplacer(" ", "_", "-", "_").Replace(family); !Has(key) {
 			t.Errorf("no file in text/ defines %s", key)
 		}
 	}

@@ -36,8 +36,17 @@ func Check(reach approval.Reach, given *approval.Item) error {
 // Covers reports whether a grant of this reach, given with one call, covers a
 // later one. Whether the later call's bar allows a grant is not its concern.
 func Covers(reach approval.Reach, given, later *approval.Item) bool {
-	if given.Call == nil || later.Call == nil || !given.Call.SameTool(later.Call) || given.Topic != later.Topic ||
+	if given.Call == nil || later.Call == nil || given.Topic != later.Topic ||
 		given.RequestedBy != later.RequestedBy || given.Origin.Authenticated != later.Origin.Authenticated || !sameBasis(given, later) {
+		return false
+	}
+	if reach.Similar {
+		// An offer names what it is confined to, which an agent's cd does not change.
+		moved := *later.Call
+		moved.Folder = given.Call.Folder
+		return given.Call.SameTool(&moved) && offerKey(given) != "" && offerKey(given) == offerKey(later)
+	}
+	if !given.Call.SameTool(later.Call) {
 		return false
 	}
 	free := reach.Any
@@ -48,6 +57,13 @@ func Covers(reach approval.Reach, given, later *approval.Item) bool {
 		free = append(slices.Clone(free), commandArgument)
 	}
 	return fixedArguments(given, free...) == fixedArguments(later, free...)
+}
+
+func offerKey(call *approval.Item) string {
+	if basis, _ := call.ReadBasis(); basis.Offer != nil && call.Offer != nil {
+		return basis.Offer.Key
+	}
+	return ""
 }
 
 func fixedArguments(call *approval.Item, free ...string) string {

@@ -92,7 +92,7 @@ func TestGroups(t *testing.T) {
 	for _, group := range grants.Groups(items) {
 		got = append(got, fmt.Sprint(len(group.Items), group.Reach))
 	}
-	if want := "[2 {[] [kubectl delete pod]} 30 {[key] []}]"; fmt.Sprint(got) != want {
+	if want := "[2 {[] [kubectl delete pod] false} 30 {[key] [] false}]"; fmt.Sprint(got) != want {
 		t.Errorf("groups = %v, want %s", got, want)
 	}
 }

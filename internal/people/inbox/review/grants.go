@@ -67,6 +67,9 @@ func (v *visit) Describe(reach approval.Reach) string {
 
 // Covers names the calls that a grant given with this one covers.
 func (i *itemView) Covers(reach approval.Reach) string {
+	if reach.Similar {
+		return i.Language.Offer(i.Item)
+	}
 	name := i.Headline()
 	if len(reach.Prefix) > 0 {
 		name = payload.Visible(i.Item.Call.Label())

@@ -75,15 +75,7 @@ func (i *itemView) ListURL() string {
 func (i *itemView) Pending() bool { return i.Item.Status == approval.Pending }
 
 // State names where the item stands: a key under "state." and a class of its badge.
-func (i *itemView) State() string {
-	switch item := i.Item; {
-	case item.Denied():
-		return "denied"
-	case item.Outcome != "":
-		return string(item.Outcome)
-	}
-	return string(i.Item.Status)
-}
+func (i *itemView) State() string { return i.Item.State() }
 
 // StateName is what the item's badge says. It never says "not run" of an item whose waiter may have acted.
 func (i *itemView) StateName() string {

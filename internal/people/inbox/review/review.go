@@ -53,6 +53,7 @@ func Mount(site *web.Site, queueAs func(approval.Caller) Queue) {
 	s.Page("GET /items/{id}", showItem)
 	s.Page("POST /items/{id}/prompt", promptVerdict)
 	s.Form("/items/{id}/approve", approve)
+	s.Form("/items/{id}/similar", approveSimilar)
 	s.Form("/items/{id}/reject", reject)
 	s.Form("/items/{id}/withdraw", withdrawVote)
 	s.Form("/items/{id}/cancel", cancel)

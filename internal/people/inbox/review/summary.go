@@ -100,3 +100,6 @@ func (i *itemView) Rule() string {
 	}
 	return i.Item.Rule
 }
+
+// Literal implements [payload.Wording].
+func (l layout) Literal(json string) string { return l.Text("value." + json) }

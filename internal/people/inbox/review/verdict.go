@@ -75,6 +75,18 @@ func (v *visit) tooLate(item *approval.Item) error {
 
 func approve(v *visit) (web.Result, error) { return v.conclude(v.sayYes(v.verdict())) }
 
+// approveSimilar also gives the grant that the item offers.
+func approveSimilar(v *visit) (web.Result, error) {
+	request := &approval.GrantRequest{Verdict: v.verdict(), Reach: approval.Reach{Similar: true}}
+	if err := requireDigest(request.Verdict); err != nil {
+		return web.Result{}, err
+	}
+	report := &jointReport{reviewPage: &reviewPage{visit: v, Verdict: "approve"}}
+	result, err := v.conclude(report.give(request.Verdict, request))
+	result.Notice.Lines = append(result.Notice.Lines, report.granted...)
+	return result, err
+}
+
 func reject(v *visit) (web.Result, error) { return v.conclude(v.sayNo(v.verdict())) }
 
 func cancel(v *visit) (web.Result, error) {

@@ -86,6 +86,7 @@ const actions = {
   k: () => move(-1),
   a: () => decide("approve"),
   r: () => decide("reject"),
+  s: () => hasTicks() || reach("s"),
   e: () => reach("e", ".edit"),
   n: () => reach("n"),
   u: () => reach("u"),
