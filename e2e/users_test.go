@@ -35,6 +35,11 @@ func TestUsersAreManagedLocallyAndThroughAServer(t *testing.T) {
 		cliEnded(t, h.Run("", "user", "remove", "admin"), 1, "built-in")
 		cliEnded(t, h.Run("", "user", "rotate", "nobody"), 1, "not_found")
 	}
+	cliEnded(t, admin.Run("", "user", "add", "bot", "--role", "agent", "--topic", "*", "--owner", "anna"), 1, "not a person here")
+	cliEnded(t, admin.Run("", "user", "add", "bot", "--role", "agent", "--topic", "*", "--owner", "Ana"), 0, "owned by ana")
+	cliEnded(t, admin.Run("", "user", "update", "ana", "--group", "Legal", "--group", "finance"), 0, "a member of finance, legal")
+	cliEnded(t, admin.Run("", "user", "update", "ana", "--group", ""), 0, "client/*, with ana@example.com")
+	cliEnded(t, admin.Run("", "user", "update", "bot", "--owner", ""), 0, "an agent in *, with")
 	ana := serverHome(t, server, token)
 	cliEnded(t, ana.Run("", "user", "add", "ben", "--role", "admin", "--topic", "client/*"), 1, "forbidden")
 	cliEnded(t, admin.Run("", "user", "totp", "ana"), 1, "COUNTERSIGN_URL")

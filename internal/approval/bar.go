@@ -50,34 +50,35 @@ type Bar struct {
 	Proof Proof `json:"proof_required"`
 	// Approvals is the number of distinct people who must agree.
 	Approvals int `json:"approvals_required"`
-	// Reviewers names who may approve. Nil means any reviewer of the topic;
-	// an empty list, left by two rules with nobody in common, means nobody.
+	// Reviewers names who may approve: people, and groups after [GroupPrefix]. Nil means any
+	// reviewer of the topic; an empty list, left by two rules with nobody in common, means nobody.
 	Reviewers []string `json:"reviewers,omitzero"`
+	// AlsoAmong has further lists like Reviewers, where several rules apply and
+	// one names a group. An approver must be in each.
+	AlsoAmong [][]string `json:"also_among,omitempty"`
+	// NotOwner keeps the requester's owner from approving. The queue then sets Owners.
+	NotOwner bool     `json:"not_owner,omitzero"`
+	Owners   []string `json:"owners,omitempty"`
 }
 
 // Stricter returns the lowest bar that satisfies both b and other.
 func (b Bar) Stricter(other Bar) Bar {
-	both := Bar{Proof: b.Proof.AtLeast(other.Proof), Approvals: max(b.Approvals, other.Approvals, 1), Reviewers: b.Reviewers}
-	switch {
-	case b.Reviewers == nil:
-		both.Reviewers = other.Reviewers
-	case other.Reviewers != nil:
-		both.Reviewers = slices.DeleteFunc(slices.Clone(b.Reviewers), func(name string) bool {
-			return !slices.Contains(other.Reviewers, name)
-		})
+	both := Bar{Proof: b.Proof.AtLeast(other.Proof), Approvals: max(b.Approvals, other.Approvals, 1)}
+	both.NotOwner, both.Owners = b.NotOwner || other.NotOwner, union(b.Owners, other.Owners)
+	for i, list := range joinReviewers(slices.Concat(b.reviewerLists(), other.reviewerLists())) {
+		if i == 0 {
+			both.Reviewers = list
+		} else {
+			both.AlsoAmong = append(both.AlsoAmong, list)
+		}
 	}
 	return both
 }
 
 // Equal reports whether both bars ask for the same.
 func (b Bar) Equal(other Bar) bool {
-	return b.Proof == other.Proof && b.Approvals == other.Approvals &&
-		(b.Reviewers == nil) == (other.Reviewers == nil) && slices.Equal(b.Reviewers, other.Reviewers)
-}
-
-// Admits reports whether the bar lets this actor approve.
-func (b Bar) Admits(by Actor) bool {
-	return b.Reviewers == nil || by.IsUser() && slices.Contains(b.Reviewers, by.Name())
+	return b.Proof == other.Proof && b.Approvals == other.Approvals && b.NotOwner == other.NotOwner &&
+		slices.Equal(b.Owners, other.Owners) && slices.EqualFunc(b.reviewerLists(), other.reviewerLists(), slices.Equal)
 }
 
 // ToReject returns the least proof of a "no", which is never above [ProofReviewer].
@@ -100,7 +101,9 @@ func (b Bar) MetBy(votes []Vote) bool {
 }
 
 // Counts reports whether one vote goes toward the bar.
-func (b Bar) Counts(vote Vote) bool { return vote.Proof.Meets(b.Proof) && b.Admits(vote.By) }
+func (b Bar) Counts(vote Vote) bool {
+	return vote.Proof.Meets(b.Proof) && b.Admits(vote.By, vote.Groups...)
+}
 
 // Vote is one person's "yes" to an item's current content.
 type Vote struct {
@@ -111,6 +114,8 @@ type Vote struct {
 	// voted. Only a later change to them voids the vote. Clocks could not tell
 	// which came first, since each topic has its own.
 	AdminSeq int64 `json:"admin_seq,omitzero"`
+	// Groups are those of the voter's that the bar named. The vote ends if they leave one.
+	Groups []string `json:"groups,omitempty"`
 }
 
 // Subject is what policy judges: a call before it is held, or an item.
@@ -137,6 +142,8 @@ type Origin struct {
 	Proof Proof `json:"proof,omitzero"`
 	// AdminSeq is as in [Vote], for a call that came with a token.
 	AdminSeq int64 `json:"admin_seq,omitzero"`
+	// Owner is the person who owned the agent when it asked.
+	Owner string `json:"owner,omitzero"`
 }
 
 // Effect is what policy says of a call. The zero value refuses.

@@ -70,6 +70,8 @@ const (
 	RoleReviewer Role = "reviewer"
 	RoleAuditor  Role = "auditor"
 	RoleAdmin    Role = "admin"
+	// RoleNone has no rights. It is that of a person whose groups at the issuer give no other.
+	RoleNone Role = "none"
 )
 
 // Right is something that a role may do.
@@ -99,6 +101,9 @@ type Caller struct {
 	Actor  Actor `json:"actor"`
 	Role   Role  `json:"role"`
 	Topics Scope `json:"topics"`
+	// Groups are a person's, and Owner is the person who answers for an agent.
+	Groups []string `json:"groups,omitempty"`
+	Owner  string   `json:"owner,omitzero"`
 	// Proof is what this caller's verdicts prove when nothing else comes with them.
 	Proof Proof `json:"proof"`
 	// Authenticated is set for a token or a sign-in, and unset for a process

@@ -64,7 +64,7 @@ func (t EventType) Explain() string {
 	return map[EventType]string{
 		EventUserRemoved:    "was removed",
 		EventUserReset:      "was reset",
-		EventUserUpdated:    "lost the role or the topic",
+		EventUserUpdated:    "lost the role or the topic, or left a group",
 		EventTOTPEnrolled:   "had their one-time codes replaced",
 		EventTOTPRemoved:    "had their one-time codes removed",
 		EventPasskeyRemoved: "had the passkey removed",
@@ -114,6 +114,8 @@ type Facts struct {
 	Assertion *Assertion `json:"assertion,omitzero"`
 	// AdminSeq is set on a named person's "yes": see [Vote].
 	AdminSeq int64 `json:"admin_seq,omitzero"`
+	// Groups is set on a "yes" that rests on them: see [Vote].
+	Groups []string `json:"groups,omitempty"`
 	// Voter is whose vote is withdrawn. Cause is the type of the change to them
 	// that voided it, and is unset if they withdrew it themselves.
 	Voter Actor     `json:"voter,omitzero"`
@@ -141,9 +143,14 @@ type Terms struct {
 // Change describes an administrative event.
 type Change struct {
 	// Name is the user's or the setting's.
-	Name   string `json:"name"`
-	Role   Role   `json:"role,omitzero"`
-	Topics Scope  `json:"topics,omitzero"`
+	Name   string   `json:"name"`
+	Role   Role     `json:"role,omitzero"`
+	Topics Scope    `json:"topics,omitzero"`
+	Groups []string `json:"groups,omitempty"`
+	Owner  string   `json:"owner,omitzero"`
+	// Issuer and Subject identify a user whom single sign-on manages.
+	Issuer  string `json:"issuer,omitzero"`
+	Subject string `json:"subject,omitzero"`
 	// Value is the setting's, or a passkey's public key as an [Assertion] encodes it.
 	Value string `json:"value,omitzero"`
 }

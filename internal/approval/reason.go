@@ -19,7 +19,8 @@ const (
 	ContentChanged Reason = "content_changed"
 	PolicyDenies   Reason = "policy_denies"
 	OwnRequest     Reason = "own_request"
-	NotNamed       Reason = "not_named"   // the reviewers who are
+	NotNamed       Reason = "not_named" // the reviewers who are
+	OwnAgent       Reason = "own_agent"
 	NeedsProof     Reason = "needs_proof" // the Proof
 	EditMisfits    Reason = "edit_misfits"
 	CannotRemove   Reason = "cannot_remove"
@@ -42,6 +43,9 @@ const (
 
 	BadName     Reason = "bad_name"
 	BadEmail    Reason = "bad_email"
+	BadGroup    Reason = "bad_group"     // the longest
+	NoSuchOwner Reason = "no_such_owner" // the name
+	Unconfirmed Reason = "unconfirmed"   // the name
 	NoTopics    Reason = "no_topics"
 	NameTaken   Reason = "name_taken" // the name
 	NoSuchUser  Reason = "no_such_user"

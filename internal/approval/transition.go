@@ -31,12 +31,12 @@ func (i *Item) Apply(e Event) error {
 	case EventQueued:
 		err = i.open(e, facts.Terms)
 	case EventVoted, EventEdited:
-		i.vote(e, facts.AdminSeq)
+		i.vote(e, facts)
 	case EventVoteWithdrawn:
 		err = i.withdrawVote(e, facts.Voter)
 	case EventApproved, EventModified:
 		i.Grant = facts.Grant
-		i.vote(e, facts.AdminSeq)
+		i.vote(e, facts)
 		err = i.approve(e)
 	case EventRejected, EventDenied:
 		i.decide(Rejected, e)
@@ -100,7 +100,7 @@ func (i *Item) open(e Event, terms *Terms) error {
 	return i.ShowBasis()
 }
 
-func (i *Item) vote(e Event, adminSeq int64) {
+func (i *Item) vote(e Event, facts Facts) {
 	if e.isEdit() {
 		edit := e.Edit()
 		if !i.WasModified {
@@ -110,7 +110,7 @@ func (i *Item) vote(e Event, adminSeq int64) {
 		i.Digest = i.DigestOf(i.Content)
 		_ = i.ShowBasis() // it was read when the item was queued
 	}
-	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At, AdminSeq: adminSeq}, e.isEdit())
+	i.Votes = i.VotesWith(Vote{By: e.Actor, Proof: e.Proof, At: e.At, AdminSeq: facts.AdminSeq, Groups: facts.Groups}, e.isEdit())
 }
 
 // VoteOf returns the vote of the person behind an actor, whether or not it counts toward the bar.

@@ -29,19 +29,24 @@ const (
 
 // User is a person or an agent, without its credentials.
 type User struct {
-	Name           string         `json:"name"`
-	Role           approval.Role  `json:"role"`
-	Topics         approval.Scope `json:"topics"`
-	Email          string         `json:"email,omitzero"`
-	CreatedAt      time.Time      `json:"created_at"`
-	HasToken       bool           `json:"has_token"`
-	TokenExpiresAt time.Time      `json:"token_expires_at"`
-	HasTOTP        bool           `json:"has_totp"`
+	Name   string         `json:"name"`
+	Role   approval.Role  `json:"role"`
+	Topics approval.Scope `json:"topics"`
+	Email  string         `json:"email,omitzero"`
+	Groups []string       `json:"groups,omitempty"`
+	Owner  string         `json:"owner,omitzero"`
+	// Issuer is set for a user whose role, topics and groups come from single sign-on.
+	Issuer         string    `json:"issuer,omitzero"`
+	CreatedAt      time.Time `json:"created_at"`
+	HasToken       bool      `json:"has_token"`
+	TokenExpiresAt time.Time `json:"token_expires_at"`
+	HasTOTP        bool      `json:"has_totp"`
 }
 
 func describe(u store.User) User {
 	return User{
 		Name: u.Name, Role: u.Role, Topics: u.Topics, Email: u.Email, CreatedAt: u.CreatedAt,
+		Groups: u.Groups, Owner: u.Owner, Issuer: u.Issuer,
 		HasToken: u.TokenHash != "", TokenExpiresAt: u.TokenExpiresAt, HasTOTP: u.TOTPSecret != "",
 	}
 }
@@ -75,6 +80,13 @@ type NewUser struct {
 	Role   approval.Role `json:"role"`
 	Topics []string      `json:"topics"`
 	Email  string        `json:"email,omitzero"`
+	Groups []string      `json:"groups,omitempty"`
+	// Owner names the person who answers for an agent.
+	Owner string `json:"owner,omitzero"`
+}
+
+func (n *NewUser) stored() store.User {
+	return store.User{Name: n.Name, Role: n.Role, Topics: n.Topics, Email: n.Email, Groups: n.Groups, Owner: n.Owner}
 }
 
 // ParseName returns a user's name in the form in which it is stored and
@@ -111,8 +123,16 @@ func (n *NewUser) Check() (err error) {
 	if n.Topics, err = parseTopics(n.Topics); err != nil {
 		return err
 	}
-	n.Email, err = parseEmail(n.Email)
-	return err
+	if n.Groups, err = parseGroups(n.Groups); err != nil {
+		return err
+	}
+	if n.Owner, err = parseOwner(n.Owner); err != nil {
+		return err
+	}
+	if n.Email, err = parseEmail(n.Email); err != nil {
+		return err
+	}
+	return checkKind(new(n.stored()))
 }
 
 func parseRole(given approval.Role) (approval.Role, error) {
@@ -211,11 +231,15 @@ func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx
 			return approval.Because(approval.NameTaken, request.Name).Refuse(approval.Conflict,
 				"the user %s exists; choose another name, or get a new token with countersign user rotate %[1]s", request.Name)
 		}
-		user := store.User{Name: request.Name, Role: request.Role, Topics: request.Topics, Email: request.Email, CreatedAt: tx.Now()}
+		user := request.stored()
+		user.CreatedAt = tx.Now()
+		if err := checkOwner(tx.Reader, &user); err != nil {
+			return err
+		}
 		if err := tx.AddUser(user); err != nil {
 			return err
 		}
-		if err := audit(tx, a.by, approval.EventUserAdded, approval.Change{Name: user.Name, Role: user.Role, Topics: user.Topics}); err != nil {
+		if err := audit(tx, a.by, approval.EventUserAdded, rightsOf(&user)); err != nil {
 			return err
 		}
 		return equip(tx, &user)

@@ -35,6 +35,8 @@ type Act struct {
 	// Right is what it took.
 	Right approval.Right
 	Proof approval.Proof
+	// Groups are those on which a vote rests.
+	Groups []string
 	// PublicKey is that of the passkey that proved it, if one did.
 	PublicKey []byte
 	// AdminSeq is as in [approval.Vote]. Where it is zero, At takes its place.
@@ -67,7 +69,8 @@ func (a *Act) endedBy(what approval.EventType, change approval.Change) bool {
 	switch what {
 	case approval.EventUserUpdated:
 		now := approval.Identified(change.Name, change.Role, change.Topics)
-		return now.Actor != a.By || !now.Role.Has(a.Right) || !now.Topics.Holds(a.Topic)
+		left := slices.ContainsFunc(a.Groups, func(group string) bool { return !slices.Contains(change.Groups, group) })
+		return left || now.Actor != a.By || !now.Role.Has(a.Right) || !now.Topics.Holds(a.Topic)
 	case approval.EventUserReset:
 		// A reset is for a lost device, which could decide. The user's token, which asks, stays.
 		return a.Right == approval.MayDecide
@@ -114,7 +117,7 @@ func Current(tx *store.Tx, caller approval.Caller) (approval.Caller, error) {
 // callerOf returns a user who presents the token or the cookie that has this hash.
 func callerOf(user *store.User, credential string) approval.Caller {
 	caller := approval.Identified(user.Name, user.Role, user.Topics)
-	caller.Credential = credential
+	caller.Groups, caller.Owner, caller.Credential = user.Groups, user.Owner, credential
 	return caller
 }
 

@@ -21,13 +21,26 @@ func diagnoseReviewers(ctx context.Context, q *queue.Queue) (found []diagnosis.F
 	if err != nil {
 		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	}
-	people := slices.DeleteFunc(list.Users, func(user auth.User) bool { return !user.Role.Has(approval.MayDecide) })
+	people := slices.DeleteFunc(slices.Clone(list.Users), func(user auth.User) bool { return !user.Role.Has(approval.MayDecide) })
 	for _, rule := range q.Policy().Current().Rules {
 		if rule.Bar.Approvals > 1 || rule.Bar.Reviewers != nil {
 			found = append(found, diagnoseRule(rule, people))
 		}
+		if unowned := unownedAgents(rule, list.Users); rule.Bar.NotOwner && unowned != nil {
+			found = append(found, diagnosis.Warn("Give each one with `countersign user update NAME --owner PERSON`.",
+				"%q (line %d) has not_owner, and these agents have no owner: %s", rule.Name, rule.Line, strings.Join(unowned, ", ")))
+		}
 	}
 	return found
+}
+
+func unownedAgents(rule *policy.Rule, users []auth.User) (names []string) {
+	for _, user := range users {
+		if user.Role == approval.RoleAgent && user.Owner == "" && rule.Agent.Match(user.Name) {
+			names = append(names, user.Name)
+		}
+	}
+	return names
 }
 
 func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
@@ -39,7 +52,7 @@ func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
 	for _, topic := range topics {
 		var able []string
 		for _, person := range people {
-			if rule.Bar.Admits(approval.User(person.Name)) && slices.ContainsFunc(person.Topics, func(glob string) bool { return overlap(glob, topic) }) {
+			if rule.Bar.Admits(approval.User(person.Name), person.Groups...) && slices.ContainsFunc(person.Topics, func(glob string) bool { return overlap(glob, topic) }) {
 				able = append(able, person.Name)
 			}
 		}
@@ -49,7 +62,8 @@ func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
 		}
 	}
 	for _, name := range rule.Bar.Reviewers {
-		if !slices.ContainsFunc(people, func(person auth.User) bool { return person.Name == name }) {
+		only := approval.Bar{Reviewers: []string{name}}
+		if !slices.ContainsFunc(people, func(person auth.User) bool { return only.Admits(approval.User(person.Name), person.Groups...) }) {
 			return diagnosis.Warn(fix, "%q (line %d) names %s, who is no reviewer here", rule.Name, rule.Line, name)
 		}
 	}

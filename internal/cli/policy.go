@@ -294,7 +294,10 @@ func (e *explanation) print(out terminal.Output) {
 	if e.ruling.Effect == approval.Ask {
 		out.Say(terminal.Plain, "Needs: %s with proof %s", terminal.Count(e.Approvals, "approval"), e.Proof)
 		if e.Reviewers != nil {
-			out.Say(terminal.Plain, "From: %s", cmp.Or(strings.Join(e.Reviewers, ", "), "nobody, since the rules have no reviewer in common"))
+			out.Say(terminal.Plain, "From: %s", cmp.Or(e.ruling.Bar.Who(), "nobody, since the rules have no reviewer in common"))
+		}
+		if e.ruling.Bar.NotOwner {
+			out.Say(terminal.Plain, "Not from: the agent's owner")
 		}
 		if e.ruling.Expires > 0 {
 			out.Say(terminal.Plain, "Time to decide: %s", e.ruling.Expires)

@@ -53,12 +53,12 @@ func (a *app) userAddCommand() *cobra.Command {
 		Long: "Add a person or an agent, and print its token once.\n\n" +
 			"An agent asks, claims and reports. A reviewer also decides. An auditor reads and\n" +
 			"exports. An admin does all of that and manages users. In a glob, * also crosses /.",
-		Example: "  countersign user add billing-bot --role agent --topic 'client/*' --expires 90d\n" +
-			"  countersign user add ana --role reviewer --topic '*' --email ana@example.com",
+		Example: "  countersign user add billing-bot --role agent --topic 'client/*' --owner ana --expires 90d\n" +
+			"  countersign user add ana --role reviewer --topic '*' --group finance --email ana@example.com",
 		// Words after --topic are further globs. Without --topic, the command says that it needs one.
 		Args: func(command *cobra.Command, args []string) error { return takesName(command, args[:min(len(args), 1)]) },
 	}
-	addUserFlags(command, &user.Role, &user.Topics, &user.Email)
+	addUserFlags(command, &user)
 	tokenFor := addExpiresFlag(command)
 	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (added addedUser, err error) {
 		if len(user.Topics) == 0 {
@@ -82,36 +82,51 @@ func (a *app) userAddCommand() *cobra.Command {
 	})
 }
 
-func addUserFlags(command *cobra.Command, role *approval.Role, topics *[]string, email *string) {
-	command.Flags().StringVar((*string)(role), "role", "", "the `role`: agent, reviewer, auditor or admin")
-	command.Flags().StringArrayVar(topics, "topic", nil, "`glob` of the topics that the user may see (repeatable)")
-	command.Flags().StringVar(email, "email", "", "`address` to which a person's sign-in links may be sent")
+func addUserFlags(command *cobra.Command, user *auth.NewUser) {
+	command.Flags().StringVar((*string)(&user.Role), "role", "", "the `role`: agent, reviewer, auditor or admin")
+	command.Flags().StringArrayVar(&user.Topics, "topic", nil, "`glob` of the topics that the user may see (repeatable)")
+	command.Flags().StringArrayVar(&user.Groups, "group", nil, "`name` of a group that a person is in, which rules write as group:NAME (repeatable)")
+	command.Flags().StringVar(&user.Owner, "owner", "", "the `person` who owns an agent, and whom a rule with not_owner keeps from approving its work")
+	command.Flags().StringVar(&user.Email, "email", "", "`address` to which a person's sign-in links may be sent")
 	completeFlag(command, "role", cobra.FixedCompletions([]string{"agent", "reviewer", "auditor", "admin"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (a *app) userUpdateCommand() *cobra.Command {
-	var update auth.UserUpdate
-	var email string
+	var given auth.NewUser
 	command := &cobra.Command{
-		Use:   "update NAME [--role ROLE] [--topic GLOB...] [--email ADDRESS]",
-		Short: "Change a user's role, topics or email address",
-		Long: "Change a user's role, topics or email address. What you leave out stays as it is.\n\n" +
-			"--topic replaces all of the user's globs, and --email '' removes the address. Votes,\n" +
-			"grants, held calls and links that the user could no longer make end.",
-		Example: "  countersign user update ana --topic 'client/*' --topic 'project/*'",
+		Use:   "update NAME [--role ROLE] [--topic GLOB...] [--group NAME]... [--owner PERSON] [--email ADDRESS]",
+		Short: "Change a user's role, topics, groups, owner or email address",
+		Long: "Change a user's role, topics, groups, owner or email address. What you leave out stays as it is.\n\n" +
+			"--topic and --group replace the whole list, and '' empties --group, --owner or --email.\n" +
+			"Votes, grants, held calls and links that the user could no longer make end.",
+		Example: "  countersign user update ana --topic 'client/*' --topic 'project/*' --group finance",
 		Args:    takesNameAndGlobs,
 	}
-	addUserFlags(command, &update.Role, &update.Topics, &email)
+	addUserFlags(command, &given)
 	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (auth.User, error) {
-		update.Name, update.Topics = args[0], append(update.Topics, args[1:]...)
+		update := auth.UserUpdate{UserRef: auth.UserRef{Name: args[0]}, Role: given.Role, Topics: append(given.Topics, args[1:]...), Groups: given.Groups}
 		if command.Flags().Changed("email") {
-			update.Email = &email
+			update.Email = &given.Email
+		}
+		if command.Flags().Changed("owner") {
+			update.Owner = &given.Owner
 		}
 		return accounts.UpdateUser(ctx, update)
 	}, func(user auth.User) {
-		terminal.For(a.stdout).Say(terminal.Plain, "%s is %s in %s, with %s. Its token is unchanged, and has these rights.",
-			user.Name, withArticle(user.Role), strings.Join(user.Topics, ", "), cmp.Or(user.Email, "no email address"))
+		terminal.For(a.stdout).Say(terminal.Plain, "%s, with %s. Its token is unchanged, and has these rights.",
+			describeUser(user), cmp.Or(user.Email, "no email address"))
 	})
+}
+
+func describeUser(user auth.User) string {
+	text := fmt.Sprintf("%s is %s in %s", user.Name, withArticle(user.Role), strings.Join(user.Topics, ", "))
+	if len(user.Groups) > 0 {
+		text += " and a member of " + strings.Join(user.Groups, ", ")
+	}
+	if user.Owner != "" {
+		text += ", owned by " + user.Owner
+	}
+	return text
 }
 
 // addedUser is a new user with, for a person, a first way into the inbox.
@@ -148,9 +163,9 @@ func (a *app) userListCommand() *cobra.Command {
 			if user.HasTOTP {
 				codes = "yes"
 			}
-			rows = append(rows, []string{user.Name, string(user.Role), strings.Join(user.Topics, ", "), tokenState(user), codes, user.Email})
+			rows = append(rows, []string{user.Name, string(user.Role), strings.Join(user.Topics, ", "), tokenState(user), codes, user.Email, strings.Join(user.Groups, ", "), user.Owner})
 		}
-		terminal.For(a.stdout).Table([]string{"NAME", "ROLE", "TOPICS", "TOKEN", "TOTP", "EMAIL"}, rows)
+		terminal.For(a.stdout).Table([]string{"NAME", "ROLE", "TOPICS", "TOKEN", "TOTP", "EMAIL", "GROUPS", "OWNER"}, rows)
 	})
 }
 
@@ -183,8 +198,7 @@ func addExpiresFlag(command *cobra.Command) (tokenFor func(name string) auth.Tok
 
 // showToken puts the token alone on standard output, so that a script can capture it.
 func (a *app) showToken(issued auth.Issued) {
-	terminal.For(a.stderr).Say(terminal.Plain, "%s is %s in %s. This token %s, and is not shown again:",
-		issued.Name, withArticle(issued.Role), strings.Join(issued.Topics, ", "), tokenState(issued.User))
+	terminal.For(a.stderr).Say(terminal.Plain, "%s. This token %s, and is not shown again:", describeUser(issued.User), tokenState(issued.User))
 	terminal.For(a.stdout).Say(terminal.Bold, "%s", issued.Token)
 }
 

@@ -37,6 +37,7 @@ func (c *Config) readRule(node *yaml.Node) error {
 		"proof":      scalar(&r.Bar.Proof, proof),
 		"approvals":  scalar(&r.Bar.Approvals, positive),
 		"reviewers":  list(&r.Bar.Reviewers, pasted(reviewerName)),
+		"not_owner":  scalar(&r.Bar.NotOwner, boolean),
 		"expires":    scalar(&r.Expires, positiveDuration),
 		"run_within": scalar(&r.RunWithin, positiveDuration),
 		"pin":        list(&r.Pin, pasted(verbatim)),
@@ -56,7 +57,9 @@ func (c *Config) readRule(node *yaml.Node) error {
 	case r.Server != nil && !r.Kind.Match(approval.KindToolCall),
 		(r.Tool != nil || r.Commands != nil || r.Paths != nil || r.Branches != nil) && !r.Kind.Match(approval.KindToolCall) && !r.Kind.Match(approval.KindCommand):
 		return errors.New("can never match: server, tool, command, path and branch are for gated calls, and its kind is for queued items; make it two rules")
-	case named > 0 && named < r.Bar.Approvals:
+	case slices.ContainsFunc(r.Agent, approval.IsGroup):
+		return errors.New("can never match: groups hold people, and agent names agents; put the group under reviewers")
+	case named > 0 && named < r.Bar.Approvals && r.Bar.Groups() == nil:
 		return fmt.Errorf("needs %d approvals but names only %d under reviewers; name more, or lower approvals", r.Bar.Approvals, named)
 	}
 	r.Name = c.rulePrefix + r.Name
@@ -160,6 +163,13 @@ func actorName(value string) (string, error) {
 }
 
 func reviewerName(value string) (string, error) {
+	if approval.IsGroup(policy.Fold(value)) {
+		group, err := approval.ParseGroup(value)
+		if err != nil {
+			return "", fmt.Errorf(`%q is not one group's name; write each in full, in a list like ["group:finance", ana]`, value)
+		}
+		return approval.GroupPrefix + group, nil
+	}
 	if strings.ContainsAny(value, ",*| ") {
 		return "", fmt.Errorf("%q is not one user's name; write each name in full, in a list like [ana, ben]", value)
 	}

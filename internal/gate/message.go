@@ -64,7 +64,10 @@ func (g Gate) guidance(item *approval.Item) string {
 		fmt.Fprintf(&text, "%d people must agree; %d so far.\n", item.Approvals, len(item.Votes))
 	}
 	if len(item.Reviewers) > 0 {
-		fmt.Fprintf(&text, "Who may approve: %s.\n", payload.Visible(strings.Join(item.Reviewers, ", ")))
+		fmt.Fprintf(&text, "Who may approve: %s.\n", payload.Visible(item.Who()))
+	}
+	if len(item.Owners) > 0 {
+		fmt.Fprintf(&text, "Your owner may not approve it: %s.\n", payload.Visible(strings.Join(item.Owners, ", ")))
 	}
 	if _, shortened := item.Call.Essential(item.Content).Summary(summaryLength); shortened {
 		fmt.Fprintf(&text, "The summary is shortened; `countersign show %s` has all of it.\n", item.ID)

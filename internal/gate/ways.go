@@ -38,7 +38,7 @@ func (g Gate) waysOf(item *approval.Item) ways {
 	c := g.Channels
 	// Verdicts on this machine count as one unnamed person's, unless they bring a code.
 	unnamed := func(proof approval.Proof) bool {
-		return !c.Server && proof.Meets(item.Bar.Proof) && item.Approvals <= 1 && item.Reviewers == nil
+		return !c.Server && proof.Meets(item.Bar.Proof) && item.Approvals <= 1 && item.Open()
 	}
 	needsCode := item.Bar.Proof == approval.ProofTOTP
 	terminal := unnamed(approval.ProofTOTP) || needsCode && !c.Server

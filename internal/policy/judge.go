@@ -247,6 +247,7 @@ func (t *trial) ruling(rule *Rule) approval.Ruling {
 		Bar:     approval.Bar{Proof: t.proof(rule.Bar.Proof), Approvals: max(rule.Bar.Approvals, 1), Reviewers: slices.Clone(rule.Bar.Reviewers)},
 		Expires: rule.Expires,
 	}
+	ruling.Bar.NotOwner = rule.Bar.NotOwner
 	if t.Call == nil {
 		return ruling
 	}

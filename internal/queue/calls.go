@@ -34,7 +34,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 	}
 	terms := approval.Terms{
 		Kind: request.Call.Kind(), Call: &request.Call, Ranking: approval.DefaultRanking(),
-		Origin: approval.Origin{Authenticated: s.caller.Authenticated, Proof: request.Proof},
+		Origin: approval.Origin{Authenticated: s.caller.Authenticated, Proof: request.Proof, Owner: s.caller.Owner},
 	}
 	// The title goes into notifications, so it quotes no argument.
 	item := approval.Propose(approval.Proposal{Salt: approval.NewSalt(), Title: request.Call.Label(), Content: request.Args, Metadata: payload.Empty})

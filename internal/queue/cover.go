@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/queue/grants"
 	"github.com/countersign/countersign/internal/store"
 )
@@ -96,8 +97,15 @@ func (g *liveGrant) approve(tx *store.Tx, call *approval.Item, ruling approval.R
 	if !g.given.Proof.Meets(proof) {
 		proof = g.given.Proof
 	}
-	if call.Status != approval.Pending || ruling.Effect == approval.Deny || !bar.Grantable() || !proof.Meets(bar.Proof) || !bar.Admits(g.GrantedBy) {
+	// The grant stands, so its giver is still in the groups of the vote that it came with.
+	vote, _ := g.given.VoteOf(g.GrantedBy)
+	if call.Status != approval.Pending || ruling.Effect == approval.Deny || !bar.Grantable() || !proof.Meets(bar.Proof) || !bar.Admits(g.GrantedBy, vote.Groups...) {
 		return false, nil
+	}
+	if _, err := auth.GroupsOf(tx, g.GrantedBy); approval.CodeOf(err) == approval.Unauthenticated {
+		return false, nil // it covers calls again once the issuer confirms its giver
+	} else if err != nil {
+		return false, err
 	}
 	cancelled, found, err := tx.Keyed(call.Key + takenBack)
 	if err != nil || found && !cancelled.DecidedAt.Before(g.GrantedAt) {
@@ -108,7 +116,7 @@ func (g *liveGrant) approve(tx *store.Tx, call *approval.Item, ruling approval.R
 		return false, err
 	}
 	event := approval.Event{Type: approval.EventApproved, Actor: g.GrantedBy, Proof: proof}
-	return true, tx.Record(call, event.With(approval.Facts{Digest: call.Digest, Grant: g.ID}))
+	return true, tx.Record(call, event.With(approval.Facts{Digest: call.Digest, Grant: g.ID, Groups: vote.Groups}))
 }
 
 // markTakenBack files a call that a person is cancelling where [liveGrant.approve]

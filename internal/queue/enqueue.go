@@ -26,7 +26,10 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 			request.Metadata.Canonical(), approval.MustEncode(terms), request.Expires().String())
 	}
 	rules := s.q.policy.Current()
-	ruling := rules.Judge(s.subject(request.Topic, terms, request.Content))
+	// The owner is no part of the fingerprint: a retry is the same request after a handover.
+	terms.Origin.Owner = s.caller.Owner
+	subject := s.subject(request.Topic, terms, request.Content)
+	ruling := rules.Judge(subject)
 	// The requester may shorten the time that policy gives, and never lengthen it.
 	if asked := request.Expires(); asked > 0 && (ruling.Expires == 0 || asked < ruling.Expires) {
 		ruling.Expires = asked
@@ -46,7 +49,7 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 		if err := checkRoom(tx, rules.Limits.Pending); err != nil {
 			return err
 		}
-		binding, err := withStoreRequirements(tx, ruling)
+		binding, err := withStoreRequirements(tx, subject, ruling)
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,8 @@ type ballot struct {
 	edited payload.Object
 	// adminSeq is what a named person's vote will have as [approval.Vote.AdminSeq].
 	adminSeq int64
+	// groups are those of the person whose verdict it is.
+	groups []string
 	// assertion is set once a passkey has proved the verdict.
 	assertion *approval.Assertion
 }
@@ -61,6 +63,10 @@ func (b *ballot) prove(required approval.Proof, permitted func(approval.Actor) e
 	}
 	if !vote.Proof.Meets(required) {
 		return approval.Vote{}, b.lacks(required, vote.Proof)
+	}
+	var err error
+	if b.groups, err = auth.GroupsOf(b.tx, vote.By); err != nil {
+		return approval.Vote{}, err
 	}
 	if err := permitted(vote.By); err != nil {
 		return approval.Vote{}, err

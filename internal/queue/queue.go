@@ -157,7 +157,7 @@ func (s *Session) write(ctx context.Context, topic approval.Topic, fn func(*stor
 // judge returns today's ruling on a subject, with the store's own requirements added.
 // It must run within [Session.write], which brings the policy up to date.
 func (q *Queue) judge(tx *store.Tx, subject approval.Subject) (approval.Ruling, error) {
-	return withStoreRequirements(tx, q.policy.Last().Judge(subject))
+	return withStoreRequirements(tx, subject, q.policy.Last().Judge(subject))
 }
 
 // judgeItem is [Queue.judge] for an item, with what its gate found behind the call as it was held.
@@ -175,10 +175,13 @@ func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, e
 	return q.judge(tx, item.Subject())
 }
 
-func withStoreRequirements(tx *store.Tx, ruling approval.Ruling) (approval.Ruling, error) {
+func withStoreRequirements(tx *store.Tx, subject approval.Subject, ruling approval.Ruling) (approval.Ruling, error) {
 	required, err := auth.Requires2FA(tx.Reader)
+	if err != nil {
+		return ruling, err
+	}
 	if required {
 		ruling.Bar.Proof = ruling.Bar.Proof.AtLeast(approval.ProofTOTP)
 	}
-	return ruling, err
+	return withoutOwners(tx.Reader, subject, ruling)
 }

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/effects"
@@ -98,6 +97,7 @@ func (b *ballot) agree(edit *approval.Edit) error {
 	if err != nil {
 		return b.refused(err)
 	}
+	vote.Groups = bar.NamedAmong(b.groups)
 	earlier, voted := b.item.VoteOf(vote.By)
 	switch enough := bar.MetBy(b.item.VotesWith(vote, edit != nil)); {
 	case enough && edit != nil:
@@ -108,7 +108,7 @@ func (b *ballot) agree(edit *approval.Edit) error {
 		return nil
 	}
 	if vote.By.IsUser() {
-		facts.AdminSeq = b.adminSeq
+		facts.AdminSeq, facts.Groups = b.adminSeq, vote.Groups
 	}
 	event.Actor, event.Proof, facts.Bar, facts.Assertion = vote.By, vote.Proof, b.raised(bar), b.assertion
 	return b.record(event.With(facts))
@@ -151,9 +151,15 @@ func (b *ballot) mayApprove(by approval.Actor, bar approval.Bar) error {
 	case by.IsUser() && asked:
 		return approval.Because(approval.OwnRequest).Refuse(approval.Forbidden,
 			"%s asked for %s and so cannot approve it; another reviewer must", by, b.item.ID)
-	case !bar.Admits(by):
-		return approval.Because(approval.NotNamed, strings.Join(bar.Reviewers, ", ")).Refuse(approval.Forbidden,
-			"only %q may approve %s, each signed in or with their own code", bar.Reviewers, b.item.ID)
+	case bar.Excludes(by):
+		return approval.Because(approval.OwnAgent).Refuse(approval.Forbidden,
+			"%s owns the agent that asked for %s, and its rule has not_owner; another reviewer must approve it", by, b.item.ID)
+	case !bar.Admits(by, b.groups...) && bar.Reviewers == nil:
+		return approval.Refuse(approval.Forbidden,
+			"the rule of %s has not_owner, and a verdict without a name could be the owner's; a reviewer must approve it, signed in or with their own code", b.item.ID)
+	case !bar.Admits(by, b.groups...):
+		return approval.Because(approval.NotNamed, bar.Who()).Refuse(approval.Forbidden,
+			"only %q may approve %s, each signed in or with their own code", bar.Who(), b.item.ID)
 	case !by.IsUser() && b.session.caller.Authenticated && bar.Approvals > 1:
 		return approval.Refuse(approval.Forbidden, "%s needs %d people, and an agent's word counts as none of them", b.item.ID, bar.Approvals)
 	}

@@ -126,6 +126,7 @@ func voteWithdrawn(r store.Reader, item *approval.Item, vote approval.Vote) (cau
 		return "", nil
 	}
 	act := auth.Act{By: vote.By, Topic: item.Topic, Right: approval.MayDecide, Proof: vote.Proof, AdminSeq: vote.AdminSeq, At: vote.At}
+	act.Groups = vote.Groups
 	if vote.Proof == approval.ProofPasskey {
 		if act.PublicKey, err = signingKey(r, item, vote.By); err != nil {
 			return "", err

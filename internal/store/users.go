@@ -13,6 +13,17 @@ type User struct {
 	Topics    approval.Scope
 	Email     string
 	CreatedAt time.Time
+	// Groups are a person's. Owner names the person who answers for an agent.
+	Groups []string
+	Owner  string
+
+	// Issuer and Subject are set on a user whom single sign-on manages.
+	Issuer, Subject string
+	// ConfirmedAt is when the issuer last stated the user's groups, which are believed until ConfirmedUntil.
+	ConfirmedAt, ConfirmedUntil time.Time
+	// RefreshToken is encrypted. From RecheckAt on, a server may use it to ask the issuer again.
+	RefreshToken string
+	RecheckAt    time.Time
 
 	TokenHash      string
 	TokenExpiresAt time.Time
@@ -30,7 +41,9 @@ func userColumns(u *User) columns {
 		text("name", &u.Name), text("role", &u.Role), structure("topics", &u.Topics), text("email", &u.Email),
 		moment("created_at", &u.CreatedAt), text("token_hash", &u.TokenHash), moment("token_expires_at", &u.TokenExpiresAt),
 		text("totp_secret", &u.TOTPSecret), number("totp_step", &u.TOTPStep), number("totp_failures", &u.TOTPFailures),
-		moment("totp_locked_until", &u.TOTPLockedUntil),
+		moment("totp_locked_until", &u.TOTPLockedUntil), structure("member_of", &u.Groups), text("owner", &u.Owner),
+		text("issuer", &u.Issuer), text("subject", &u.Subject), moment("confirmed_at", &u.ConfirmedAt),
+		moment("confirmed_until", &u.ConfirmedUntil), text("refresh_token", &u.RefreshToken), moment("recheck_at", &u.RecheckAt),
 	}
 }
 

@@ -185,13 +185,16 @@ func moment(at, now time.Time) string {
 
 func needs(bar approval.Bar) string {
 	text := fmt.Sprintf("%s%s (proof %s)", Count(max(bar.Approvals, 1), "approval"), howProven(bar.Proof), bar.Proof)
+	if len(bar.Owners) > 0 {
+		text += ", not from the agent's owner (" + strings.Join(bar.Owners, ", ") + ")"
+	}
 	switch {
 	case bar.Reviewers == nil:
 		return text
 	case len(bar.Reviewers) == 0:
 		return text + ", but its rules have no reviewer in common"
 	}
-	return text + ", from " + strings.Join(bar.Reviewers, ", ")
+	return text + ", from " + bar.Who()
 }
 
 func howProven(proof approval.Proof) string {

@@ -40,3 +40,16 @@ ALTER TABLE topics ADD COLUMN indexed_seq BIGINT NOT NULL DEFAULT 0;
 
 -- 'true' for a grant that covers what its call's offer says.
 ALTER TABLE grants ADD COLUMN as_offered TEXT NOT NULL DEFAULT '';
+
+-- A person's groups as a JSON list, and the person who owns an agent.
+ALTER TABLE users ADD COLUMN member_of TEXT NOT NULL DEFAULT '';
+ALTER TABLE users ADD COLUMN owner TEXT NOT NULL DEFAULT '';
+-- A user whom single sign-on manages: a person or, with an owner, the agent
+-- that their access tokens act as. The refresh token is encrypted.
+ALTER TABLE users ADD COLUMN issuer TEXT NOT NULL DEFAULT '';
+ALTER TABLE users ADD COLUMN subject TEXT NOT NULL DEFAULT '';
+ALTER TABLE users ADD COLUMN confirmed_at BIGINT;
+ALTER TABLE users ADD COLUMN confirmed_until BIGINT;
+ALTER TABLE users ADD COLUMN refresh_token TEXT NOT NULL DEFAULT '';
+ALTER TABLE users ADD COLUMN recheck_at BIGINT;
+CREATE UNIQUE INDEX users_subject ON users (issuer, subject, owner) WHERE issuer <> '';

@@ -26,6 +26,7 @@ func mountPeople(s web.Section[*visit]) {
 	linkPerson := issueLink(func(v *visit) string { return v.Field("name") }, peoplePath)
 	change{Key: "person_add", back: peoplePath, subject: newPerson, make: confirmed(addPerson)}.mount(s, "/people")
 	change{Key: "person_update", back: editPath, subject: changedPerson, make: confirmed(updatePerson)}.mount(s, "/people/update")
+	change{Key: "agent_owner", back: peoplePath, subject: chosenPerson, make: confirmed(changeOwner)}.mount(s, "/people/owner")
 	change{Key: "link", back: peoplePath, subject: chosenPerson, make: linkPerson}.mount(s, "/people/link")
 	change{Key: "person_reset", Destroys: true, back: peoplePath, subject: chosenPerson, make: resetPerson}.mount(s, "/people/reset")
 	change{Key: "person_remove", Destroys: true, back: peoplePath, subject: chosenPerson, make: confirmed(removePerson)}.mount(s, "/people/remove")
@@ -35,10 +36,10 @@ func (v *visit) accounts() auth.Accounts { return v.Site.Users.As(v.Caller()) }
 
 // personForm is what the template "person" shows.
 type personForm struct {
-	Name, Email, Role, Topics string
+	Name, Email, Role, Topics, Groups string
 }
 
-// Roles are those of people. Agents are managed at a terminal.
+// Roles are those of people. Agents are added at a terminal.
 func (personForm) Roles() []approval.Role {
 	return []approval.Role{approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin}
 }
@@ -48,12 +49,13 @@ func (v *visit) typedPerson(fallback personForm) personForm {
 	if !v.Kept().Has("topics") {
 		return fallback
 	}
-	return personForm{Name: v.Typed("name"), Email: v.Typed("email"), Role: v.Typed("role"), Topics: v.Typed("topics")}
+	return personForm{Name: v.Typed("name"), Email: v.Typed("email"), Role: v.Typed("role"), Topics: v.Typed("topics"), Groups: v.Typed("groups")}
 }
 
 type peoplePage struct {
 	*visit
 	People []person
+	Agents []auth.User
 	Form   personForm
 }
 
@@ -70,6 +72,7 @@ func showPeople(v *visit) error {
 	page := peoplePage{visit: v, Form: v.typedPerson(personForm{})}
 	for _, user := range list.Users {
 		if user.Role == approval.RoleAgent {
+			page.Agents = append(page.Agents, user)
 			continue
 		}
 		factors, err := v.Site.Users.Factors(v.Ctx, v.Caller(), user.Name)
@@ -100,6 +103,7 @@ func showPerson(v *visit) error {
 		return err
 	}
 	stored := personForm{Name: user.Name, Email: user.Email, Role: string(user.Role), Topics: writeTopics(user.Topics)}
+	stored.Groups = writeTopics(user.Groups)
 	return v.Render("person", peoplePage{visit: v, Form: v.typedPerson(stored)})
 }
 
@@ -121,6 +125,9 @@ func readTopics(typed string) (topics []string) {
 // TypedTopics shows, before a change is confirmed, how the topics were understood.
 func (v *visit) TypedTopics() []string { return readTopics(v.Typed("topics")) }
 
+// TypedGroups is the same for groups, which are typed as topics are.
+func (v *visit) TypedGroups() []string { return readTopics(v.Typed("groups")) }
+
 // writeTopics returns text that [readTopics] reads as these topics.
 func writeTopics(topics []string) string {
 	lines := slices.Clone(topics)
@@ -134,7 +141,7 @@ func writeTopics(topics []string) string {
 
 func readPerson(fields url.Values) (auth.NewUser, error) {
 	user := auth.NewUser{Role: approval.Role(fields.Get("role")), Topics: readTopics(fields.Get("topics")), Email: fields.Get("email")}
-	user.Name = fields.Get("name")
+	user.Name, user.Groups = fields.Get("name"), readTopics(fields.Get("groups"))
 	err := user.Check()
 	return user, err
 }
@@ -170,12 +177,21 @@ func addPerson(v *visit) (web.Result, error) {
 func updatePerson(v *visit) (web.Result, error) {
 	user, _ := readPerson(v.Request.PostForm) // UpdateUser checks it again
 	update := auth.UserUpdate{UserRef: user.UserRef, Role: user.Role, Topics: user.Topics, Email: &user.Email}
+	if v.Request.PostForm.Has("groups") {
+		update.Groups = user.Groups
+	}
 	updated, err := v.accounts().UpdateUser(v.Ctx, update)
 	result := web.Result{To: peoplePath, Notice: v.Say("person_update.done", updated.Name), Finished: []string{personDraft}}
 	if updated.Name == v.Name() && !updated.Role.Has(approval.MayManage) {
 		result.To = accountPath
 	}
 	return result, err
+}
+
+func changeOwner(v *visit) (web.Result, error) {
+	update := auth.UserUpdate{UserRef: auth.UserRef{Name: v.Field("name")}, Owner: new(v.Field("owner"))}
+	updated, err := v.accounts().UpdateUser(v.Ctx, update)
+	return web.Result{To: peoplePath, Notice: v.Say("person_update.done", updated.Name)}, err
 }
 
 func resetPerson(v *visit, c auth.Confirmation) (web.Result, error) {

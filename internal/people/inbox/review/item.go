@@ -135,7 +135,7 @@ func (i *itemView) Votes() []approval.Vote {
 }
 
 // Reviewers lists who may approve, where the rule names them.
-func (i *itemView) Reviewers() string { return strings.Join(i.Item.Reviewers, ", ") }
+func (i *itemView) Reviewers() string { return i.Item.Who() }
 
 // Obstacle names why this visitor cannot approve, as a key under "obstacle.",
 // so that the page need not offer it. The queue enforces the rules.
@@ -144,7 +144,9 @@ func (i *itemView) Obstacle() string {
 	switch {
 	case i.Item.RequestedBy == me:
 		return "own"
-	case !i.Item.Admits(me):
+	case i.Item.Excludes(me):
+		return "own_agent"
+	case !i.Item.Admits(me, i.Caller().Groups...):
 		return "not_named"
 	case i.Voted():
 		return ""
