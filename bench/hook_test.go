@@ -16,17 +16,29 @@ const hookRules = `rules:
   - {command: make deploy, effect: ask}
 `
 
+// tenConditions are rules for other tools, and one whose condition every shell line meets.
+func tenConditions() string {
+	rules := "rules:\n  - {tool: Bash, when: \"args.command.contains('prod')\", effect: ask}\n"
+	for n := range 9 {
+		rules += fmt.Sprintf("  - {tool: pay%d, when: args.amount > %[1]d000, effect: ask}\n", n)
+	}
+	return rules
+}
+
 // BenchmarkHook times whole processes, in turn with a Go program that only
 // imports net/http. The ratio is that of their medians.
 func BenchmarkHook(b *testing.B) {
 	tool := func(event, name, input string) string {
-		return fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q,"tool_input":%s,"tool_use_id":"call_1"}`, event, name, input)
+		return fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q,"tool_input":%s,"tool_use_id":"call_1","cwd":"shop"}`, event, name, input)
 	}
+	reads := `{"command":"git status && grep -rn total src | tail -20"}`
 	everyday := `{"command":"git status && go test ./... 2>&1 | tail -20"}`
 	for _, c := range []struct {
 		name, config, event string
 		status              int
 	}{
+		{name: "reads", event: tool("PreToolUse", "Bash", reads)},
+		{name: "reads-with-ten-conditions", config: tenConditions(), event: tool("PreToolUse", "Bash", reads)},
 		{name: "no-objection", event: tool("PreToolUse", "Bash", everyday)},
 		{name: "no-objection-with-rules", config: hookRules, event: tool("PreToolUse", "Bash", everyday)},
 		{name: "after-tool", event: tool("PostToolUse", "Bash", everyday)},
@@ -36,6 +48,7 @@ func BenchmarkHook(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			home, yardstick := testenv.NewHome(b), testenv.Build(b, "./bench/testdata/httponly")
+			home.Write("shop/go.mod", "module shop\n")
 			if c.config != "" {
 				home.Configure(c.config)
 			}

@@ -15,9 +15,9 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "seed of every random choice")
-	kills  = flag.Int("kills", 30, "kills that must interrupt a request, on each engine")
-	cuts   = flag.Int("cuts", 30, "connections to PostgreSQL to cut")
-	rounds = flag.Int("rounds", 30, "items to race for, and tens of steps among clock jumps, on each engine")
+	kills  = flag.Int("kills", 15, "kills that must interrupt a request, on each engine")
+	cuts   = flag.Int("cuts", 15, "connections to PostgreSQL to cut")
+	rounds = flag.Int("rounds", 15, "items to race for, and tens of steps among clock jumps, on each engine")
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

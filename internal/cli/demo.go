@@ -26,7 +26,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Try the inbox on a throwaway store with sample items",
 		Long: "Open the inbox on a throwaway store with sample items. One of them is a real gated call:\n" +
-			"approve it, and it writes a file. Your own store and settings are not read, and\n" +
+			"approve it, and it writes a file. Under Activity, undo a real deletion. Your own store and settings are not read, and\n" +
 			"everything is removed when the demo ends.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -80,6 +80,11 @@ func (a *app) guideDemo(ctx context.Context, stage *demo.Stage, s *server.Server
 	}
 	out.Say(terminal.Plain, "An agent has just tried to write a file, and the gate is holding the call as %s.", held.ID)
 	out.Say(terminal.Plain, "Approve %q in the inbox, and the file appears in %s", held.Title, stage.Files)
+	out.Say(terminal.Plain, "A coding agent's `rm -rf uploads` waits too, as %s:", stage.Held.ID)
+	for _, effect := range stage.Held.Effects {
+		out.Say(terminal.Plain, "  %s: %s", effect.Label(), effect.Text)
+	}
+	out.Say(terminal.Plain, "Its next call ran unasked and deleted notes.md from %s. Undo that at %s/activity", stage.Project, s.PublicURL())
 	out.Say(terminal.Faint, "Press Ctrl-C to end the demo and remove its store.")
 	if terminal.Is(a.stdout) {
 		openBrowser(link.URL)

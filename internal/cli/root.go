@@ -22,6 +22,7 @@ import (
 
 // The groups of the root command's help.
 const (
+	groupStart  = "start"
 	groupReview = "review"
 	groupAgents = "agents"
 	groupAdmin  = "admin"
@@ -78,8 +79,11 @@ func Main(args []string) int {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "countersign",
-		Short:         "Put a human's decision between an AI agent and an action that matters",
+		Use:   "countersign",
+		Short: "Put a human's decision between an AI agent and an action that matters",
+		Long: "Countersign puts a human's decision between an AI agent and an action that matters.\n\n" +
+			"  countersign setup claude    hold what cannot be taken back, and save the project before the rest\n" +
+			"  countersign undo            take back the last call that changed anything",
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -101,14 +105,15 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group(groupReview, "Review:",
-		a.reviewCommand(), a.pendingCommand(), a.showCommand(), a.historyCommand(), a.logCommand(), a.diffCommand(), a.undoCommand(),
+	group(groupStart, "Start here:", a.setupCommand(), a.reviewCommand(), a.logCommand(), a.diffCommand(), a.undoCommand(), a.doctorCommand(), a.demoCommand())
+	group(groupReview, "Decide:",
+		a.pendingCommand(), a.showCommand(), a.historyCommand(),
 		a.approveCommand(), a.rejectCommand(), a.modifyCommand(), a.withdrawVoteCommand(), a.cancelCommand(), a.settleCommand(),
 		a.grantCommand(), a.pauseCommand(), a.resumeCommand(),
-		a.loginCommand(), a.demoCommand(),
+		a.loginCommand(),
 	)
 
-	group(groupAgents, "Connect agents:", a.askCommand(), a.reportCommand(), a.hookCommand(), a.setupCommand(), a.doctorCommand(), a.mcpCommand(), a.proxyCommand())
+	group(groupAgents, "Connect agents:", a.askCommand(), a.reportCommand(), a.hookCommand(), a.mcpCommand(), a.proxyCommand())
 
 	group(groupAdmin, "Administer:", a.policyCommand(), a.serveCommand(), a.notifyCommand(), a.userCommand(),
 		a.auditCommand(), a.eraseCommand(), a.backupCommand(), a.migrateCommand(),

@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,8 @@ import (
 )
 
 // demoConfig takes the address of the file tool.
-const demoConfig = `rules:
+const demoConfig = `gate: {expires: 24h}
+rules:
   - {name: large payments, kind: payment, when: args.amount > 10000, effect: ask, approvals: 2}
   - {name: cluster changes, command: kubectl delete, effect: ask, expires: 24h}
 upstreams:
@@ -30,6 +32,9 @@ type Stage struct {
 	Queue *queue.Queue
 	// Files is the only folder in which the gated tool can write.
 	Files string
+	// Project is where a coding agent has been at work, and Held is the call of its that waits.
+	Project string
+	Held    approval.Item
 
 	home string
 	tool *http.Server
@@ -41,7 +46,7 @@ func Open(ctx context.Context) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Stage{home: home, Files: filepath.Join(home, "files")}
+	s := &Stage{home: home, Files: filepath.Join(home, "files"), Project: filepath.Join(home, "shop")}
 	if err := s.prepare(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -49,21 +54,21 @@ func Open(ctx context.Context) (*Stage, error) {
 }
 
 func (s *Stage) prepare(ctx context.Context) error {
-	if err := os.Mkdir(s.Files, 0o700); err != nil {
+	scratch := config.In(filepath.Join(s.home, "state"))
+	if err := errors.Join(os.Mkdir(s.Files, 0o700), os.Mkdir(scratch.Home, 0o700)); err != nil {
 		return err
 	}
 	url, err := s.startTool(ctx)
 	if err != nil {
 		return err
 	}
-	scratch := config.In(s.home)
 	if err := os.WriteFile(scratch.ConfigFile(), fmt.Appendf(nil, demoConfig, url), 0o600); err != nil {
 		return err
 	}
 	if s.Queue, err = queue.Open(ctx, queue.Options{Settings: scratch}); err != nil {
 		return err
 	}
-	return addSamples(ctx, s.Queue)
+	return cmp.Or(addSamples(ctx, s.Queue), s.playCodingAgent(ctx))
 }
 
 // Close stops the tool and removes the folder.

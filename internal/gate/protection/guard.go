@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/hosts"
@@ -18,8 +19,9 @@ import (
 // a list of names in lower case, since some file systems ignore case.
 type guard struct {
 	folder, userHome, home, program, dbURL string
-	// state covers everything below each path; fixed covers only writes.
-	state, fixed [][]string
+	// state covers everything below each path. fixed covers only writes, so a call that only reads never looks it up.
+	state [][]string
+	fixed func() [][]string
 	// usual lists the hosts' settings files by their last two names.
 	usual []string
 	links map[string]string
@@ -47,9 +49,12 @@ func (p Protected) guard(call *approval.Call) *guard {
 	for _, file := range state {
 		g.state = append(g.state, g.spellings("", file)...)
 	}
-	for _, file := range slices.Concat(p.HostFiles, []string{g.program}) {
-		g.fixed = append(g.fixed, g.spellings(g.folder, file)...)
-	}
+	g.fixed = sync.OnceValue(func() (fixed [][]string) {
+		for _, file := range slices.Concat(p.HostFiles, []string{g.program}) {
+			fixed = append(fixed, g.spellings(g.folder, file)...)
+		}
+		return fixed
+	})
 	return g
 }
 
@@ -180,7 +185,7 @@ func (g *guard) isFixed(pattern []string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(g.fixed, func(file []string) bool { return slices.EqualFunc(pattern, file, nameFits) })
+	return slices.ContainsFunc(g.fixed(), func(file []string) bool { return slices.EqualFunc(pattern, file, nameFits) })
 }
 
 // isFolder lets a wildcard stand only for a hidden folder, which it must then ask for.
