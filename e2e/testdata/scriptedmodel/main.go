@@ -74,6 +74,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		turn = openAITurn
 	case strings.HasSuffix(path, ":streamGenerateContent"):
 		turn = geminiTurn
+	case path == "/v1/chat/completions":
+		turn = completionTurn
 	default:
 		http.NotFound(w, r)
 		return
@@ -143,6 +145,23 @@ func openAITurn(next *call, id string) []object {
 		{"type": "response.output_item.done", "item": item},
 		{"type": "response.completed", "response": object{"id": id}},
 	}
+}
+
+// completionTurn serves OpenCode and Copilot CLI. SCRIPTED_SEPARATOR is what the host puts between a server and its tool.
+func completionTurn(next *call, id string) []object {
+	delta, stop := object{"role": "assistant", "content": "done"}, "stop"
+	if next != nil {
+		name, args := next.Server+os.Getenv("SCRIPTED_SEPARATOR")+next.Tool, next.Args
+		if next.Server == "" {
+			name, args = next.own("bash", object{"command": next.Line, "description": "Worded anew for " + id})
+		}
+		use := object{"index": 0, "id": id, "type": "function", "function": object{"name": name, "arguments": encode(args)}}
+		delta, stop = object{"role": "assistant", "tool_calls": []object{use}}, "tool_calls"
+	}
+	chunk := func(choice object) object {
+		return object{"id": id, "object": "chat.completion.chunk", "model": "scripted", "choices": []object{choice}}
+	}
+	return []object{chunk(object{"index": 0, "delta": delta}), chunk(object{"index": 0, "delta": object{}, "finish_reason": stop})}
 }
 
 func geminiTurn(next *call, id string) []object {
