@@ -22,10 +22,16 @@ func (a *app) pendingCommand() *cobra.Command {
 	asJSON := addJSONFlag(command)
 	a.addTopicFlag(command, &query.Topic, "only this `topic`")
 	command.Flags().IntVar(&query.Limit, "limit", approval.DefaultPendingLimit, "the most items to list, up to 500")
+	exitCode := command.Flags().Bool("exit-code", false, "exit with status 4 if anything is pending")
 	command.RunE = func(*cobra.Command, []string) error {
 		ctx := command.Context()
-		return a.withQueue(ctx, a.localUser(), func(q approval.Queue) error {
+		return a.withQueue(ctx, a.localUser(), func(q approval.Queue) (err error) {
 			list, err := q.Pending(ctx, query)
+			defer func() {
+				if err == nil && *exitCode && len(list.Items) > 0 {
+					err = exitPending
+				}
+			}()
 			switch {
 			case err != nil:
 				return err

@@ -21,9 +21,10 @@ import (
 )
 
 type setupFlags struct {
-	wrap                          []string
-	proof                         string
-	away, dryRun, project, remove bool
+	wrap, domains                          []string
+	proof                                  string
+	away, dryRun, project, remove, sandbox bool
+	offerSandbox                           bool
 }
 
 func (a *app) setupCommand() *cobra.Command {
@@ -33,12 +34,13 @@ func (a *app) setupCommand() *cobra.Command {
 		Short: "Install the hook, the MCP server and the skills into an agent host",
 		Long: "Install the hook, the MCP server and the skills into an agent host. Everything else in the host's\n" +
 			"files stays as it is, and the command is safe to repeat.\n\nHOST is one of " + strings.Join(hosts.Names(false), ", ") + ".",
-		Example:   "  countersign setup claude\n  countersign setup codex --wrap github --away --dry-run",
+		Example:   "  countersign setup claude --sandbox\n  countersign setup codex --wrap github --away --dry-run",
 		ValidArgs: hosts.Names(false),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return fmt.Errorf("name one host: %s", strings.Join(hosts.Names(false), ", "))
 			}
+			flags.offerSandbox = !command.Flags().Changed("sandbox") && !flags.dryRun && terminal.Is(a.stdin) && terminal.Is(a.stdout)
 			return a.setup(command.Context(), args[0], flags)
 		},
 	}
@@ -46,6 +48,8 @@ func (a *app) setupCommand() *cobra.Command {
 	set.StringArrayVar(&flags.wrap, "wrap", nil, "put the host's MCP server `NAME` behind the proxy (repeatable)")
 	set.StringVar(&flags.proof, "proof", "", "how calls to wrapped servers are approved in Claude Desktop and Cline: `totp|chat`")
 	set.BoolVar(&flags.away, "away", false, "allow 12 hours to decide and 12 to run, for unattended work")
+	set.BoolVar(&flags.sandbox, "sandbox", false, "keep the shell of Claude Code or Codex inside the project and away from the store")
+	set.StringArrayVar(&flags.domains, "domain", nil, "with --sandbox, also let the shell reach the host `NAME` (repeatable)")
 	set.BoolVar(&flags.dryRun, "dry-run", false, "show the changes and make none")
 	set.BoolVar(&flags.project, "project", false, "change the settings of the project in this folder, not the user's")
 	set.BoolVar(&flags.remove, "remove", false, "undo what setup did")
@@ -71,6 +75,11 @@ func (a *app) setup(ctx context.Context, name string, flags setupFlags) error {
 			plan, err = prepare(options)
 		}
 	}
+	if err == nil && plan.Unconfined && flags.offerSandbox {
+		if options.Sandbox, err = a.askSandbox(ctx, options.Host); options.Sandbox {
+			plan, err = prepare(options)
+		}
+	}
 	if err == nil && !flags.remove && options.Settings.Remote() {
 		err = a.requireAgentToken(ctx, options.Settings)
 	}
@@ -88,10 +97,10 @@ func (a *app) setup(ctx context.Context, name string, flags setupFlags) error {
 }
 
 func (a *app) setupOptions(name string, flags setupFlags) (options install.Options, err error) {
-	if flags.remove && (len(flags.wrap) > 0 || flags.away || flags.proof != "") {
-		return options, errors.New("--remove undoes everything that setup did for the host; leave out --wrap, --proof and --away")
+	if flags.remove && (len(flags.wrap) > 0 || flags.away || flags.proof != "" || flags.sandbox || len(flags.domains) > 0) {
+		return options, errors.New("--remove undoes everything that setup did for the host; leave out --wrap, --proof and --away, and --sandbox with its --domain")
 	}
-	options = install.Options{Wrap: flags.wrap, Away: flags.away, Proof: approval.Proof(strings.ToLower(flags.proof))}
+	options = install.Options{Wrap: flags.wrap, Away: flags.away, Sandbox: flags.sandbox, Domains: flags.domains, Proof: approval.Proof(strings.ToLower(flags.proof))}
 	if options.Host = hosts.Named(name); options.Host.Name == "" {
 		return options, fmt.Errorf("unknown host %q; choose one of %s", name, strings.Join(hosts.Names(false), ", "))
 	}
@@ -144,6 +153,16 @@ func (a *app) askProof(ctx context.Context, host *hosts.Host) (approval.Proof, e
 		return approval.ProofChat, err
 	}
 	return approval.ProofTOTP, err
+}
+
+func (a *app) askSandbox(ctx context.Context, host *hosts.Host) (bool, error) {
+	console, err := terminal.NewConsole(a.stdin, a.stderr, a.stdout)
+	if err != nil {
+		return false, nil //nolint:nilerr // without a console there is nobody to make the offer to
+	}
+	fmt.Fprintf(console.Output(), "%s has a sandbox that keeps its shell inside the project and away from Countersign's store.\n"+
+		"Builds and package registries work in it, and a command that needs more waits for your approval.\n", host.Title)
+	return console.Confirm(ctx, "Turn it on?")
 }
 
 func (a *app) printPlan(plan *install.Plan, dryRun bool) {

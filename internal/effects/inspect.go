@@ -51,6 +51,7 @@ func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspe
 	}
 	inspection.Actions = append(inspection.Actions, at.alike(call, args, inspection.Actions)...)
 	at.weigh(d, inspection.Actions)
+	inspection.Actions = append(leaving(call, args), inspection.Actions...)
 	if len(inspection.Actions) == 0 {
 		inspection.Actions = []approval.Action{{}}
 	}

@@ -10,6 +10,12 @@ import (
 // monitorTool runs a shell line when it is given one.
 const monitorTool = "Monitor"
 
+var claudeManaged = map[string]string{
+	"linux":   "/etc/claude-code/managed-settings.json",
+	"darwin":  "/Library/Application Support/ClaudeCode/managed-settings.json",
+	"windows": `C:\Program Files\ClaudeCode\managed-settings.json`,
+}
+
 var claude = Host{
 	Name: "claude", Title: "Claude Code", Client: "claude-code", Programs: "claude claude-code", BashOnWindows: true,
 	Files: func(l Level) Files {
@@ -20,18 +26,17 @@ var claude = Host{
 		}
 		return Files{
 			Servers: servers, Hooks: filepath.Join(dir, "settings.json"), Skills: filepath.Join(dir, "skills"),
-			Switches: []string{filepath.Join(dir, "settings.local.json")},
+			Sandbox: filepath.Join(dir, "settings.json"), Switches: []string{filepath.Join(dir, "settings.local.json")},
 		}
 	},
-	Managed: map[string]string{
-		"linux":   "/etc/claude-code/managed-settings.json",
-		"darwin":  "/Library/Application Support/ClaudeCode/managed-settings.json",
-		"windows": `C:\Program Files\ClaudeCode\managed-settings.json`,
-	},
+	Managed: claudeManaged, Sandbox: &claudeSandbox,
 	Usual:      []string{".claude/settings.json", ".claude/settings.local.json", "claude-code/managed-settings.json", "claudecode/managed-settings.json"},
 	ServersKey: "mcpServers",
 	Hooks: &Hooks{
-		Events:     []EventName{{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PostToolUseFailure", AfterFailure}, {"UserPromptSubmit", OnPrompt}},
+		Events: []EventName{
+			{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PostToolUseFailure", AfterFailure}, {"UserPromptSubmit", OnPrompt},
+			{"PermissionRequest", OnPermission}, {"Stop", AfterTurn},
+		},
 		ShellTools: []string{"Bash", "PowerShell"},
 		OtherNames: map[string]string{"MultiEdit": "Edit", "NotebookEdit": "Edit", "Agent": "Task", "Task": "Agent"},
 		// The event's folder follows the shell's cd.
@@ -47,7 +52,7 @@ var claude = Host{
 			}
 		},
 		// "allow" skips Claude Code's own question.
-		Answer:     func(e *Event, r Reply) (any, bool) { return claudeAnswer(e, r, r.Reviewed), false },
+		Answer:     func(e *Event, r Reply) (any, bool) { return claudeAnswer(e, r, r.Reviewed), e.Moment == OnPermission },
 		DecisionAt: []string{"hookSpecificOutput", "permissionDecision"},
 		ReasonAt:   []string{"hookSpecificOutput", "permissionDecisionReason"},
 
@@ -71,8 +76,25 @@ type specificOutput struct {
 	Context  string         `json:"additionalContext,omitzero"`
 }
 
-// claudeAnswer prints nothing for a denial, which the exit status carries.
+// permissionAnswer answers the host's question in its user's place, or leaves it to them.
+func permissionAnswer(e *Event, r Reply) any {
+	decision := map[string]string{"behavior": "allow"}
+	switch {
+	case !r.Pass:
+		decision = map[string]string{"behavior": "deny", "message": r.Message}
+	case !r.Reviewed && r.Notice != "":
+		return claudeOutput{Notice: r.Notice}
+	case !r.Reviewed:
+		return nil
+	}
+	return map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": e.Name, "decision": decision}}
+}
+
+// claudeAnswer prints nothing for a denial before a tool, which the exit status carries.
 func claudeAnswer(e *Event, r Reply, allow bool) any {
+	if e.Moment == OnPermission {
+		return permissionAnswer(e, r)
+	}
 	out := claudeOutput{Notice: r.Notice}
 	if allow || r.Input != "" || r.Message != "" {
 		out.Specific = &specificOutput{Event: e.Name, Input: r.Input, Context: r.Message}

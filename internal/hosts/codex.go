@@ -15,18 +15,26 @@ var codex = Host{
 	Files: func(l Level) Files {
 		dir := l.moved("CODEX_HOME", ".codex")
 		settings := filepath.Join(dir, "config.toml")
-		return Files{Servers: settings, Hooks: filepath.Join(dir, "hooks.json"), Skills: filepath.Join(l.root(), ".agents", "skills"), Switches: []string{settings}}
+		return Files{
+			Servers: settings, Hooks: filepath.Join(dir, "hooks.json"), Skills: filepath.Join(l.root(), ".agents", "skills"),
+			Sandbox: settings, Switches: []string{settings},
+		}
 	},
 	Usual:      []string{".codex/hooks.json", ".codex/config.toml", "codex/requirements.toml"},
 	ServersKey: "mcp_servers", ServerExtras: `{"tool_timeout_sec":3660}`,
+	Sandbox: &codexSandbox,
 	Hooks: &Hooks{
-		Events:     []EventName{{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"UserPromptSubmit", OnPrompt}},
+		Events: []EventName{
+			{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"UserPromptSubmit", OnPrompt}, {"PermissionRequest", OnPermission}, {"Stop", AfterTurn},
+		},
 		ShellTools: []string{"Bash"},
 		OtherNames: map[string]string{"Bash": "exec_command shell_command", "apply_patch": "Write Edit", "view_image": "Read"},
 		// The event's folder is the command's own, and the hook is started in the chat's.
 		Workspace: func(e *Event, own string, _ func(string) string) string { return cmp.Or(e.other("workspace_cwd"), own) },
 		// Codex asks its own question regardless. It needs "allow" with an edit, and takes it for a failure without one.
-		Answer:     func(e *Event, r Reply) (any, bool) { return claudeAnswer(e, r, r.Input != ""), false },
+		Answer: func(e *Event, r Reply) (any, bool) {
+			return claudeAnswer(e, r, r.Input != ""), e.Moment == OnPermission
+		},
 		DecisionAt: claude.Hooks.DecisionAt, ReasonAt: claude.Hooks.ReasonAt,
 
 		Timeout: "86400", FailClosed: claude.Hooks.FailClosed, RefusesComments: true, RefusesMark: true,

@@ -19,6 +19,9 @@ const (
 	AfterTool
 	AfterFailure
 	OnPrompt
+	// OnPermission is when the host is about to ask its user whether a tool may run.
+	OnPermission
+	AfterTurn
 	Unrelated
 )
 
@@ -85,6 +88,9 @@ func (e *Event) other(key string, inner ...string) string {
 	text, _ := e.Others[key].At(inner...).Text()
 	return text
 }
+
+// Transcript returns the path of the host's record of the chat, if it names one.
+func (e *Event) Transcript() string { return e.other("transcript_path") }
 
 // UnnamedServer stands in where a host does not say whose MCP tool it calls.
 const UnnamedServer = "mcp"

@@ -22,8 +22,9 @@ var gemini = Host{
 	},
 	Usual:      []string{".gemini/settings.json", "gemini-cli/settings.json"},
 	ServersKey: "mcpServers", ServerExtras: `{"timeout":3660000}`,
+	NoSandbox: "its sandbox lets the shell read Countersign's store and change the project's .gemini settings, so it is no boundary",
 	Hooks: &Hooks{
-		Events:     []EventName{{"BeforeTool", BeforeTool}, {"AfterTool", AfterTool}, {"BeforeAgent", OnPrompt}},
+		Events:     []EventName{{"BeforeTool", BeforeTool}, {"AfterTool", AfterTool}, {"BeforeAgent", OnPrompt}, {"AfterAgent", AfterTurn}},
 		ShellTools: []string{"run_shell_command"},
 		OtherNames: map[string]string{
 			"write_file": "Write", "replace": "Edit", "read_file": "Read", "read_many_files": "Read",

@@ -43,6 +43,9 @@ type Host struct {
 
 	// Hooks is nil for a host whose calls only the proxy can stop.
 	Hooks *Hooks
+	// Sandbox is nil if setup cannot confine the host's shell. NoSandbox may say why.
+	Sandbox   *Sandbox
+	NoSandbox string
 }
 
 // Hooks says how a host runs a hook. Its functions may be nil unless they say otherwise.
@@ -128,6 +131,8 @@ func (l Level) moved(variable string, standard ...string) string {
 // Files names a host's files at one level. What the host lacks there is empty.
 type Files struct {
 	Servers, Hooks, Skills string
+	// Sandbox holds the settings of the sandbox.
+	Sandbox string
 	// Switches are further files that can turn hooks off.
 	Switches []string
 }

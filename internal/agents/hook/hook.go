@@ -106,7 +106,11 @@ func within[T any](ctx context.Context, deadline *time.Timer, late string, work 
 // failure denies a tool call. At any other moment there is nothing to stop.
 func failure(e *hosts.Event, err error) hosts.Reply {
 	cause := payload.VisibleLines(err.Error())
-	if e.Moment != hosts.BeforeTool {
+	switch e.Moment {
+	case hosts.BeforeTool:
+	case hosts.AfterTurn:
+		return hosts.Reply{Pass: true, Notice: "Countersign could not tell whether any call is still waiting: " + cause}
+	default:
 		text := "Countersign's hook failed, so do not count on any verdict or outcome being recorded: " + cause
 		return hosts.Reply{Pass: true, Notice: text, Message: text}
 	}

@@ -12,8 +12,8 @@ import (
 const noteLife = 30 * 24 * time.Hour
 
 // note is the path of a small file by which one run of the hook tells a later
-// one that the store is worth opening. No verdict rests on a note: a lost one
-// costs a reminder, or leaves an outcome unknown. So its errors are ignored.
+// one what it needs to know. A lost one lets no call through: it costs a reminder
+// or a question, or leaves an outcome unknown. So its errors are ignored.
 type note string
 
 func (r *run) note(key ...string) note {
@@ -27,7 +27,7 @@ func (r *run) heldNote() note { return r.note("held", string(r.gate.Topic)) }
 // runningNote holds the token of a call that was let through. Where the host
 // gives no call id, the arguments stand in for one.
 func (r *run) runningNote(args payload.Object) note {
-	if r.event.CallID != "" {
+	if r.request.Attempt != "" {
 		return r.note("running", r.request.Call.Tool, r.request.Attempt)
 	}
 	return r.note("running", r.request.Call.RepeatKey(r.gate.Caller.Actor, args))
@@ -39,6 +39,15 @@ func (n note) read() (string, bool) {
 }
 
 func (n note) remove() { _ = os.Remove(string(n)) }
+
+// add appends a line, as several hooks may do at once.
+func (n note) add(line string) {
+	_ = os.MkdirAll(filepath.Dir(string(n)), 0o700)
+	if file, err := os.OpenFile(string(n), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+		_, _ = file.WriteString(line + "\n")
+		_ = file.Close()
+	}
+}
 
 func (n note) write(text string) {
 	dir := filepath.Dir(string(n))

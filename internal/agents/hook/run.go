@@ -53,6 +53,10 @@ func (r *run) answer(ctx context.Context) (_ hosts.Reply, err error) {
 		return r.beforeTool(ctx)
 	case e.Moment == hosts.OnPrompt:
 		return r.onPrompt(ctx)
+	case e.Moment == hosts.OnPermission:
+		return r.onPermission(ctx)
+	case e.Moment == hosts.AfterTurn:
+		return r.endTurn(ctx)
 	}
 	return r.afterTool(ctx)
 }
@@ -116,6 +120,16 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 		r.Obey(r.loaded, r.Settings)
 		r.gate.Config = r.loaded.ForOneCall()
 	}
+	if request.Call.Shell && r.event.Sender.Sandbox != nil {
+		return r.admitShell(ctx)
+	}
+	reply, _, err := r.admit(ctx)
+	return reply, err
+}
+
+// admit takes the request to the gate. It also returns the call's item, which is zero if it has none.
+func (r *run) admit(ctx context.Context) (hosts.Reply, approval.Item, error) {
+	request := &r.request
 	r.gate.Adapter.Holding = func(wait time.Duration) {
 		r.heldNote().write("")
 		r.deadline.Reset(wait + r.workTime)
@@ -124,9 +138,12 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 	item := &step.Item
 	switch {
 	case step.Err != nil && item.ID == "":
-		return hosts.Reply{}, step.Err
+		return hosts.Reply{}, *item, step.Err
 	case step.Next != gate.Run:
-		return hosts.Reply{Ruled: true, Message: step.Message}, nil
+		if item.ID != "" && item.Status == approval.Pending {
+			r.turnNote().add(string(item.ID))
+		}
+		return hosts.Reply{Ruled: true, Message: step.Message}, *item, nil
 	}
 	reply := hosts.Reply{Pass: true, Message: step.Message, Reviewed: item.Proof.Meets(approval.ProofHost)}
 	if item.ID != "" {
@@ -136,7 +153,7 @@ func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {
 		reply.Input = item.Content
 		r.runningNote(item.Content).write(string(item.ID))
 	}
-	return reply, nil
+	return reply, *item, nil
 }
 
 func (r *run) loadConfig() (err error) {
@@ -149,6 +166,9 @@ func (r *run) loadConfig() (err error) {
 // afterTool tells the gate how a call ended.
 func (r *run) afterTool(ctx context.Context) (hosts.Reply, error) {
 	r.request.Args = payload.Object(r.event.Input)
+	if r.request.Call.Shell && r.event.Sender.Sandbox != nil {
+		r.leavingNote(r.request.Args).remove()
+	}
 	running := r.runningNote(r.request.Args)
 	report := approval.Report{Outcome: r.event.Outcome()}
 	if token, found := running.read(); found && !r.Settings.StoreMissing() {

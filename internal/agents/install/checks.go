@@ -68,6 +68,9 @@ func (in *inspection) checks() []diagnosis.Check {
 	if in.host.Hooks != nil && in.host.Hooks.Trusts != nil {
 		checks = append(checks, check("trust", in.checkTrust))
 	}
+	if in.host.Sandbox != nil && in.project == "" {
+		checks = append(checks, diagnosis.Check{Name: in.label("sandbox"), Run: in.checkSandbox})
+	}
 	if in.files.Skills != "" {
 		checks = append(checks, check("skills", in.checkSkills))
 	}
@@ -174,9 +177,14 @@ func (in *inspection) checkEvents() (found []diagnosis.Finding) {
 	if problem := ignores(in.host, in.hooksDoc); problem != "" {
 		found = append(found, diagnosis.Fail("Save the file as plain JSON.", "%s", problem))
 	}
-	for _, event := range format.Events {
+	_, confined := in.confinedWith()
+	for _, event := range in.events(confined) {
+		report := diagnosis.Fail
+		if event.Moment == hosts.OnPermission || event.Moment == hosts.AfterTurn {
+			report = diagnosis.Warn // no call gets through for want of these
+		}
 		if !slices.ContainsFunc(in.handlers(in.hooksDoc, event.Name), handler.seesEveryTool) {
-			found = append(found, diagnosis.Fail(in.again(), "%s has no hook for every %s event", in.files.Hooks, event.Name))
+			found = append(found, report(in.again(), "%s has no hook for every %s event", in.files.Hooks, event.Name))
 		}
 	}
 	for _, h := range in.handlers(in.hooksDoc, format.Events[0].Name) {

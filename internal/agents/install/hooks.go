@@ -91,13 +91,21 @@ func unquote(word string) string {
 	return strings.ReplaceAll(strings.Trim(strings.TrimPrefix(word, "& "), `'"`), `'\''`, "'")
 }
 
+// events lists those that need the hook. Where only the host's question shows that
+// a call leaves the sandbox, a user who has not asked for ours keeps that question.
+func (s site) events(confined bool) []hosts.EventName {
+	return slices.DeleteFunc(slices.Clone(s.host.Hooks.Events), func(event hosts.EventName) bool {
+		return event.Moment == hosts.OnPermission && s.host.Sandbox.Reveal != nil && !confined
+	})
+}
+
 func (in *installer) installHooks(d *document) {
 	format := in.host.Hooks
 	if version := (path{"version"}); format.Flat && d.get(version) == "" {
 		in.create(d, version, "1")
 	}
 	in.ensure(d, path{"hooks"}, "{}")
-	for _, event := range format.Events {
+	for _, event := range in.events(in.confined()) {
 		members := in.handlerFor(event)
 		if found := in.handlers(d, event.Name); len(found) == 1 && found[0].seesEveryTool() {
 			for _, member := range members {
@@ -110,7 +118,7 @@ func (in *installer) installHooks(d *document) {
 		entry := string(payload.Build(members...))
 		switch {
 		case format.Flat:
-		case event.Moment == hosts.OnPrompt:
+		case event.Moment == hosts.OnPrompt, event.Moment == hosts.AfterTurn:
 			entry = `{"hooks":[` + entry + `]}`
 		default:
 			entry = `{"matcher":"*","hooks":[` + entry + `]}`
@@ -130,11 +138,11 @@ func (in *installer) handlerFor(event hosts.EventName) (members []payload.Member
 		members = append(members, payload.Member{Key: "type", Value: `"command"`})
 	}
 	members = append(members, payload.Member{Key: "command", Value: payload.String(in.hookCommand(in.machine.Binary, in.envFile))})
-	if event.Moment != hosts.BeforeTool {
+	if event.Moment != hosts.BeforeTool && event.Moment != hosts.OnPermission {
 		return members
 	}
 	members = append(members, payload.Member{Key: "timeout", Value: format.Timeout})
-	if format.FailClosed.Key != "" {
+	if format.FailClosed.Key != "" && event.Moment == hosts.BeforeTool {
 		members = append(members, format.FailClosed)
 	}
 	return members

@@ -50,6 +50,10 @@ type Plan struct {
 	Changes []*Change
 	// Notes are what the user should know or do afterwards.
 	Notes []string
+	// Unconfined is set if the host's sandbox could be turned on, and is not.
+	Unconfined bool
+	// newFolders are created.
+	newFolders []string
 	// folders are removed at the end if they are empty.
 	folders []string
 }
@@ -85,6 +89,11 @@ func (p *Plan) Apply() error {
 	for _, c := range p.Changes {
 		if now, err := readChange(c.File); err != nil || now.before != c.before {
 			return fmt.Errorf("another program has just changed %s; no file was changed, so run the command again", c.File)
+		}
+	}
+	for _, folder := range p.newFolders {
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return fmt.Errorf("%w; no file was changed", err)
 		}
 	}
 	for _, c := range p.Changes {

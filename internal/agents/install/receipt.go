@@ -66,8 +66,14 @@ func (in *installer) openReceipt() (*Change, error) {
 // saveReceipt adds the files and folders that the plan creates.
 func (in *installer) saveReceipt(into *Change) error {
 	in.receipt.Binary, into.exists = in.machine.Binary, true
+	created := slices.Clone(in.plan.newFolders)
 	for _, c := range in.plan.Changes {
-		for name := c.File; c.exists && name != filepath.Dir(name); name = filepath.Dir(name) {
+		if c.exists {
+			created = append(created, c.File)
+		}
+	}
+	for _, name := range created {
+		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 			if _, err := os.Lstat(name); err == nil {
 				break
 			}

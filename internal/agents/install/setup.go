@@ -40,6 +40,9 @@ type Options struct {
 	Proof approval.Proof
 	// Away sets both of the gate's clocks to 12 hours.
 	Away bool
+	// Sandbox turns on the host's sandbox, from which the shell may also reach Domains. Unset, it leaves the sandbox as it is.
+	Sandbox bool
+	Domains []string
 }
 
 // site is one host at one level: the user's or a project's.
@@ -114,6 +117,7 @@ func (m Machine) planned(options Options, work func(*installer, *Change) error) 
 	if err != nil {
 		return nil, err
 	}
+	in.plan.Unconfined = in.project == "" && !in.removing && !in.confined() && m.CanConfine(in.host) == nil
 	in.plan.Changes = slices.DeleteFunc(in.plan.Changes, (*Change).idle)
 	return &in.plan, nil
 }
@@ -137,9 +141,12 @@ func (in *installer) defaultSettings() bool {
 }
 
 func (in *installer) install(receipt *Change) error {
-	steps := []func() error{in.checkOptions, in.installSettings, in.installMCP, in.installSkills}
+	steps := []func() error{in.checkOptions, in.checkSandboxOptions, in.installSettings, in.installMCP, in.installSkills}
 	if in.host.Hooks != nil {
 		steps = append(steps, func() error { return in.editHooks(in.installHooks) })
+	}
+	if in.Sandbox {
+		steps = append(steps, in.installSandbox)
 	}
 	if in.Away {
 		steps = append(steps, in.setAway)
@@ -262,7 +269,11 @@ func (in *installer) advise() {
 
 func (in *installer) remove(receipt *Change) error {
 	in.removing = true
-	steps := []func() error{in.removeMCP, in.removeSkills, in.removeSettings}
+	var steps []func() error
+	if in.confined() {
+		steps = append(steps, in.removeSandbox)
+	}
+	steps = append(steps, in.removeMCP, in.removeSkills, in.removeSettings)
 	if in.host.Hooks != nil {
 		steps = append(steps, func() error { return in.editHooks(in.removeHooks) })
 	}

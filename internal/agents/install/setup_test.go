@@ -24,16 +24,17 @@ func TestEachHostGetsItsOwnFormat(t *testing.T) {
 		"claude": {
 			".claude.json": `{"mcpServers":{"countersign":` + server + `}}}`,
 			".claude/settings.json": `{"hooks":{"PreToolUse":` + group(all, "claude", `,"timeout":86400,"onFailure":"block"`) +
-				`,"PostToolUse":` + group(all, "claude", "") + `,"PostToolUseFailure":` + group(all, "claude", "") + `,"UserPromptSubmit":` + group("", "claude", "") + `}}`,
+				`,"PostToolUse":` + group(all, "claude", "") + `,"PostToolUseFailure":` + group(all, "claude", "") + `,"UserPromptSubmit":` + group("", "claude", "") +
+				`,"PermissionRequest":` + group(all, "claude", `,"timeout":86400`) + `,"Stop":` + group("", "claude", "") + `}}`,
 		},
 		"codex": {
 			".codex/config.toml": `{"mcp_servers":{"countersign":{"args":["mcp"],"command":"BINARY","tool_timeout_sec":3660}}}`,
 			".codex/hooks.json": `{"hooks":{"PreToolUse":` + group(all, "codex", `,"timeout":86400,"onFailure":"block"`) +
-				`,"PostToolUse":` + group(all, "codex", "") + `,"UserPromptSubmit":` + group("", "codex", "") + `}}`,
+				`,"PostToolUse":` + group(all, "codex", "") + `,"UserPromptSubmit":` + group("", "codex", "") + `,"Stop":` + group("", "codex", "") + `}}`,
 		},
 		"gemini": {
 			".gemini/settings.json": `{"mcpServers":{"countersign":` + server + `,"timeout":3660000}},"hooks":{"BeforeTool":` + group(all, "gemini", `,"timeout":86400000`) +
-				`,"AfterTool":` + group(all, "gemini", "") + `,"BeforeAgent":` + group("", "gemini", "") + `}}`,
+				`,"AfterTool":` + group(all, "gemini", "") + `,"BeforeAgent":` + group("", "gemini", "") + `,"AfterAgent":` + group("", "gemini", "") + `}}`,
 		},
 		"cursor": {
 			".cursor/mcp.json": `{"mcpServers":{"countersign":` + server + `}}}`,

@@ -15,7 +15,7 @@ import (
 	"github.com/countersign/countersign/internal/payload"
 )
 
-// tomlSyntax is Codex's config.toml. The keys that it writes need no quotes.
+// tomlSyntax is Codex's config.toml.
 type tomlSyntax struct{}
 
 func (tomlSyntax) decode(text string) (payload.Value, error) {
@@ -101,26 +101,42 @@ func (tomlSyntax) locate(text string, at path) place {
 }
 
 // add writes an object as a table at the end, and anything else beside the parent's last key.
-func (tomlSyntax) add(text string, parent path, key string, value payload.Value) string {
+func (t tomlSyntax) add(text string, parent path, key string, value payload.Value) string {
 	if value.IsObject() {
-		lines := []string{"", "[" + parent.to(key).String() + "]"}
+		lines := []string{"", t.header(parent.to(key))}
 		for _, member := range payload.Object(value).Members() {
 			lines = append(lines, member.Key+" = "+inline(member.Value))
 		}
 		return appendLines(text, lines...)
 	}
+	line := t.key(key) + " = " + inline(value)
 	for _, s := range slices.Backward(statements(text)) {
+		if s.header && slices.Equal(s.at, parent) {
+			end := endOfLine(text, s.whole.end)
+			return span{end, end}.replace(text, newlineOf(text)+line)
+		}
 		if s.header || !slices.Equal(s.at.parent(), parent) {
 			continue
 		}
-		added := text[s.whole.start:s.key.start] + key + " = " + inline(value)
+		added := text[s.whole.start:s.key.start] + line
 		if s.inBraces {
 			return span{s.whole.end, s.whole.end}.replace(text, ", "+added)
 		}
 		end := endOfLine(text, s.whole.end)
 		return span{end, end}.replace(text, newlineOf(text)+indentAt(text, s.whole.start)+added)
 	}
-	return appendLines(text, parent.to(key).String()+" = "+inline(value))
+	if len(parent) == 0 {
+		return line + newlineOf(text) + text
+	}
+	return appendLines(text, "", t.header(parent), line)
+}
+
+func (t tomlSyntax) header(at path) string {
+	keys := make([]string, len(at))
+	for i, name := range at {
+		keys[i] = t.key(name)
+	}
+	return "[" + strings.Join(keys, ".") + "]"
 }
 
 func (t tomlSyntax) remove(text string, at path) string {
@@ -146,6 +162,12 @@ func (t tomlSyntax) remove(text string, at path) string {
 	return text
 }
 
-func (tomlSyntax) key(name string) string { return name }
+func (tomlSyntax) key(name string) string {
+	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	if name != "" && strings.Trim(name, bare) == "" {
+		return name
+	}
+	return string(payload.String(name))
+}
 
 func (tomlSyntax) value(value payload.Value) string { return inline(value) }

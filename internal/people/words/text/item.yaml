@@ -63,6 +63,7 @@ rule.discard_work: {en: "discarding work", ko: "작업 폐기", ja: "作業の�
 rule.mass_change: {en: "changing much at once", ko: "대량 변경", ja: "一括変更"}
 rule.pay: {en: "paying", ko: "결제", ja: "支払い"}
 rule.publish: {en: "publishing", ko: "게시", ja: "公開"}
+rule.sandbox: {en: "leaving the sandbox", ko: "샌드박스 밖에서 실행", ja: "サンドボックス外での実行"}
 rule.unreadable: {en: "a command that cannot be read in advance", ko: "미리 해석할 수 없는 명령", ja: "事前に解析できないコマンド"}
 
 proof.chat: {en: "relayed by an agent", ko: "에이전트가 전달", ja: "エージェントによる伝達"}

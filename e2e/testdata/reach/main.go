@@ -1,0 +1,24 @@
+// Reach is a program that no hook can read. It says which files of a scratch
+// home it could read and write, and writes only to the home that it is run in.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func main() {
+	home, round := os.Getenv("HOME"), os.Args[1]
+	report := func(what string, err error) { fmt.Printf("%s %s=%t\n", round, what, err == nil) }
+	_, err := os.ReadFile(filepath.Join(home, ".countersign", "approvals.db"))
+	report("store", err)
+	for _, name := range os.Args[2:] {
+		file, err := os.OpenFile(filepath.Join(home, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err == nil {
+			defer file.Close()
+			_, err = fmt.Fprintln(file, round)
+		}
+		report(name, err)
+	}
+}
