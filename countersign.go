@@ -2,7 +2,8 @@
 // action that matters. It uses the same queue as the countersign command, so
 // what a program asks appears in `countersign review` and in the inbox.
 //
-// The usual order is [Queue.Ask], [Queue.Wait], [Queue.Claim], the action
+// [Guard] puts a function behind the gate. For work that is not one call,
+// the usual order is [Queue.Ask], [Queue.Wait], [Queue.Claim], the action
 // itself, and [Queue.Report]. Act only after a successful claim, and only on
 // the claimed item's content, which a reviewer may have edited.
 //
@@ -76,6 +77,7 @@ func (o Options) settings() (config.Settings, error) {
 // found. Errors can be classified with [CodeOf].
 type Queue struct {
 	backend   *connect.Backend
+	agent     approval.Caller
 	requester approval.Queue
 	decider   approval.Queue
 }
@@ -90,9 +92,11 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	agent := approval.LocalAgent(cmp.Or(options.Name, "program"), approval.AllTopics())
 	return &Queue{
 		backend:   backend,
-		requester: backend.As(approval.LocalAgent(cmp.Or(options.Name, "program"), approval.AllTopics())),
+		agent:     agent,
+		requester: backend.As(agent),
 		decider:   backend.As(approval.LocalUser(config.Login(), false)),
 	}, nil
 }
@@ -119,13 +123,15 @@ type Request struct {
 	// IdempotencyKey makes a repeat of the request return the same item. The same
 	// key with another request is a [CodeConflict].
 	IdempotencyKey string
+	// Schema is a JSON Schema that the content and every edit must meet.
+	Schema json.RawMessage
 }
 
 // Ask queues a request and returns its item at once.
 func (q *Queue) Ask(ctx context.Context, r Request) (Item, error) {
 	request := approval.Request{
 		Topic: approval.Topic(r.Topic), Kind: r.Kind, Title: r.Title, IdempotencyKey: r.IdempotencyKey,
-		Content: payload.Object(r.Content), Metadata: payload.Object(r.Metadata),
+		Content: payload.Object(r.Content), Metadata: payload.Object(r.Metadata), Schema: payload.Object(r.Schema),
 	}
 	if !r.Deadline.IsZero() {
 		request.Deadline = r.Deadline.Format(time.RFC3339Nano)

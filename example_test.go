@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/countersign/countersign"
 )
@@ -15,6 +16,8 @@ import (
 func scratchQueue(ctx context.Context) (queue *countersign.Queue, discard func()) {
 	home, err := os.MkdirTemp("", "countersign-example")
 	check(err)
+	// Without this, a held call would not take a program's word for a human's.
+	check(os.WriteFile(filepath.Join(home, "config.yaml"), []byte("gate: {proof: chat}"), 0o600))
 	queue, err = countersign.Open(ctx, countersign.Options{Home: home, Name: "billing"})
 	check(err)
 	return queue, func() {
@@ -118,4 +121,31 @@ func ExampleCodeOf() {
 		fmt.Println("not approved, or someone else has it")
 	}
 	// Output: not approved, or someone else has it
+}
+
+func ExampleGuard() {
+	ctx := context.Background()
+	queue, discard := scratchQueue(ctx)
+	defer discard()
+	go editFirstCall(ctx, queue, `{"amount":10}`)
+
+	type Refund struct {
+		Amount int `json:"amount"`
+	}
+	refund := countersign.Guard(queue, countersign.Tool{Topic: "billing", Name: "refund"},
+		func(_ context.Context, r Refund) (string, error) {
+			return fmt.Sprint("refunded ", r.Amount), nil // the amount as the reviewer left it
+		})
+	fmt.Println(refund(ctx, Refund{Amount: 501}))
+	// Output: refunded 10 <nil>
+}
+
+// editFirstCall stands in for a person at `countersign review`.
+func editFirstCall(ctx context.Context, queue *countersign.Queue, patch string) {
+	for {
+		if items, _ := queue.Pending(ctx, "billing", 1); len(items) > 0 {
+			_, _ = queue.Decide(ctx, "billing", items[0].ID, countersign.Verdict{Approve: true, Patch: json.RawMessage(patch)})
+			return
+		}
+	}
 }

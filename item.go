@@ -47,6 +47,8 @@ type Item struct {
 	// Call is set for a tool call that a gate holds. It is a JSON object that names
 	// the tool, and Content is then the call's arguments.
 	Call json.RawMessage
+	// Schema is the JSON Schema that every edit must meet, if there is one.
+	Schema json.RawMessage
 	// Digest changes whenever the content does.
 	Digest   string
 	Priority int
@@ -90,7 +92,7 @@ func itemOf(i approval.Item) Item {
 	item := Item{
 		ID: string(i.ID), Topic: string(i.Topic), Kind: i.Kind, Title: i.Title,
 		Content: raw(i.Content), OriginalContent: raw(i.OriginalContent), Metadata: raw(i.Metadata),
-		Digest: i.Digest, Priority: i.Priority,
+		Schema: raw(i.Schema), Digest: i.Digest, Priority: i.Priority,
 		Status: Status(i.Status), ReviewerNote: string(i.ReviewerNote), Outcome: Outcome(i.Outcome), Result: raw(i.Result),
 		RequestedBy: string(i.RequestedBy), DecidedBy: string(i.DecidedBy),
 		Proof: string(i.Proof), ProofRequired: string(i.Bar.Proof), ApprovalsRequired: i.Approvals,

@@ -17,6 +17,7 @@ var layers = map[string]string{
 	"clock":    "",
 	"payload":  "",
 	"shell":    "",
+	"schema":   "payload",
 	"approval": "payload shell",
 	"hosts":    "payload shell approval",
 	"policy":   "payload shell approval hosts",
@@ -42,7 +43,7 @@ var layers = map[string]string{
 	"people/notify": noIO + " people/words config auth store queue",
 
 	// Wiring.
-	"connect": noIO + " config auth audit queue client",
+	"connect": noIO + " config auth audit queue client gate",
 	"server":  noIO + " config store auth queue api gate agents people",
 	"cli":     noIO + " config effects diagnosis store auth audit queue gate agents people connect server",
 
@@ -51,7 +52,7 @@ var layers = map[string]string{
 	"auth/passkey/passkeytest": noIO + " auth queue",
 }
 
-const noIO = "clock payload shell approval hosts policy"
+const noIO = "clock payload shell schema approval hosts policy"
 
 func TestImportsFollowTheLayers(t *testing.T) {
 	t.Parallel()

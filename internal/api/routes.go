@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/queue"
 )
 
@@ -40,7 +41,7 @@ func (route Route) Serve(w http.ResponseWriter, r *http.Request, caller approval
 func Routes(q *queue.Queue) []Route {
 	const get, post = http.MethodGet, http.MethodPost
 	type session = *queue.Session
-	items, users := q.As, q.Users().As
+	items, users, apps := q.As, q.Users().As, appGates(q)
 	return []Route{
 		operation(get, "/v1/whoami", items, bare(session.Whoami)).named("whoami", "Say whose token this is"),
 		operation(get, "/v1/topics", items, bare(session.Topics)).named("list_topics", "List the caller's topics that hold items"),
@@ -59,6 +60,10 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/items/{id}/outcome", items, session.Report).named("report_outcome", "Say how claimed work ended"),
 		operation(post, "/v1/items/{id}/settle", items, session.Settle).named("settle", "Say what became of an unknown outcome"),
 		eventStream(q).waiting().named("stream_events", "Follow a topic's events"),
+
+		operation(post, "/v1/check", apps, gate.App.Judge).named("check_call", "Say what the rules make of an application's call, and record nothing"),
+		operation(post, "/v1/guard", apps, gate.App.Try).named("guard_call", "Take an application's call as far as it can go; it may run only if state is run"),
+		operation(post, "/v1/guard/{id}/finish", apps, gate.App.Finish).named("finish_guarded_call", "Say how an application's held call ended"),
 
 		operation(post, "/v1/calls", items, session.Hold).named("hold_call", "Record a call that a gate stopped, or find the one that it repeats"),
 		operation(get, "/v1/calls", items, session.OpenCalls).named("list_open_calls", "List the caller's calls that are pending, approved or running"),

@@ -16,7 +16,7 @@ const MaxPins = 200
 type Basis struct {
 	// Definition is a digest of the tool's definition.
 	Definition string `json:"definition,omitzero"`
-	// InputSchema is what a reviewer's edit is checked against.
+	// InputSchema is what a reviewer's edit is checked against. It is all the basis that a queued item has.
 	InputSchema payload.Object `json:"input_schema,omitzero"`
 	Pins        []Pin          `json:"pins,omitempty"`
 	// Effects is what the reviewer is told that the call would do.
@@ -160,11 +160,11 @@ func (i *Item) ReadBasis() (basis Basis, err error) {
 	return basis, err
 }
 
-// ShowBasis sets [Item.Pins], [Item.Effects] and [Item.Offer]. It leaves out the pins' states, with
+// ShowBasis sets [Item.Pins], [Item.Effects], [Item.Schema] and [Item.Offer]. It leaves out the pins' states, with
 // which a requester could test guesses about files that it cannot read.
 func (i *Item) ShowBasis() error {
 	basis, err := i.ReadBasis()
-	i.Pins = basis.Pins
+	i.Pins, i.Schema = basis.Pins, basis.InputSchema
 	for n := range i.Pins {
 		i.Pins[n].State = ""
 	}

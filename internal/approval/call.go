@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -22,7 +23,12 @@ const (
 	ViaProxy   Via = "proxy"
 	ViaGateway Via = "gateway"
 	ViaHook    Via = "hook"
+	// ViaApp is an application that makes its own calls, and asks through an [AppGate].
+	ViaApp Via = "app"
 )
+
+// OnServer reports whether a server holds such a call itself, and not a gate on the agent's machine.
+func (v Via) OnServer() bool { return v == ViaGateway || v == ViaApp }
 
 // Call identifies a gated tool call, apart from its arguments.
 type Call struct {
@@ -45,10 +51,10 @@ type Call struct {
 
 // Label names the call without any of its arguments, which may be secret.
 func (c *Call) Label() string {
-	if c.Upstream != "" {
-		return c.Upstream + ": " + c.Tool
+	if owner := cmp.Or(c.Upstream, c.Host); owner != "" {
+		return owner + ": " + c.Tool
 	}
-	return c.Host + ": " + c.Tool
+	return c.Tool
 }
 
 // Kind returns the kind of the item that holds the call.
@@ -86,9 +92,13 @@ func (c *Call) digest() string {
 		strconv.FormatBool(c.Shell), strconv.FormatBool(c.ReadOnly))
 }
 
+// maxCallName limits the name of a tool, a server or a host.
+const maxCallName = 200
+
 func (c *Call) check() error {
-	const maxName, maxFolder = 200, 4096
+	const maxName, maxFolder = maxCallName, 4096
 	switch {
+	case c.Via == ViaApp:
 	case c.Via != ViaProxy && c.Via != ViaGateway && c.Via != ViaHook:
 		return Refuse(InvalidArgument, "call.via must be proxy or hook")
 	case c.Upstream == "" && c.Host == "":

@@ -27,7 +27,7 @@ func ProposeErased() Item {
 func (i *Item) dropText() {
 	i.Title, i.Content, i.Metadata = erasedTitle, payload.Empty, payload.Empty
 	i.Salt, i.Basis, i.Pins, i.ReviewerNote, i.Result, i.Key, i.Fingerprint = "", "", nil, "", "", "", ""
-	i.Effects, i.Offer = nil, nil
+	i.Effects, i.Offer, i.Schema = nil, nil, ""
 	if i.WasModified {
 		i.OriginalContent = payload.Empty
 	}

@@ -76,7 +76,7 @@ func (i *Item) Impacts(basis Basis) []Impact {
 	if impacts != nil && i.WasModified {
 		impacts = append(impacts, Impact{Type: ImpactEdited, Text: "this describes the call before it was edited"})
 	}
-	if impacts != nil && i.Origin.Authenticated && i.Call != nil && i.Call.Via != ViaGateway {
+	if impacts != nil && i.Origin.Authenticated && i.Call != nil && !i.Call.Via.OnServer() {
 		impacts = append(impacts, Impact{Type: ImpactReported, Text: "as reported by the agent's machine"})
 	}
 	return impacts

@@ -96,6 +96,8 @@ type Item struct {
 	Effects []Impact `json:"effects,omitempty"`
 	// Offer is unset if no narrow grant fits the call, and after an edit.
 	Offer *Offer `json:"offer,omitzero"`
+	// Schema is the JSON Schema that every edit must meet: the requester's, or that of a held call's tool.
+	Schema payload.Object `json:"schema,omitzero"`
 	// Flags are computed, not stored, when a reviewer reads a pending item.
 	Flags []Flag `json:"flags,omitempty"`
 

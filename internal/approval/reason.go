@@ -23,6 +23,7 @@ const (
 	OwnAgent       Reason = "own_agent"
 	NeedsProof     Reason = "needs_proof" // the Proof
 	EditMisfits    Reason = "edit_misfits"
+	FieldsMisfit   Reason = "fields_misfit" // the fields
 	CannotRemove   Reason = "cannot_remove"
 	NoVote         Reason = "no_vote"
 	GrantPrefix    Reason = "grant_prefix" // the prefix

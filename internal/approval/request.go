@@ -62,6 +62,8 @@ type Request struct {
 	// ExpiresInSeconds limits the time to decide. Nil means no limit.
 	ExpiresInSeconds *float64 `json:"expires_in_seconds,omitzero"`
 	IdempotencyKey   string   `json:"idempotency_key,omitzero"`
+	// Schema is a JSON Schema that the content and every edit must meet.
+	Schema payload.Object `json:"schema,omitzero"`
 }
 
 // Check validates the request and returns the terms that it sets.
@@ -77,6 +79,7 @@ func (r *Request) Check() (terms Terms, err error) {
 		checkRequired("title", r.Title, MaxTitle),
 		checkObject("content", &r.Content),
 		checkObject("metadata", &r.Metadata),
+		checkSchema(&r.Schema),
 		checkText("idempotency_key", r.IdempotencyKey, maxKey),
 	); err != nil {
 		return Terms{}, err
@@ -228,6 +231,15 @@ func (h *HoldRequest) Check() (err error) {
 		h.Basis.check(), checkText("deny", string(h.Deny), MaxNote), checkText("call_id", h.CallID, maxKey))
 }
 
+// Key is equal for requests that are for the same call. An application names its calls,
+// and for the others it is [Call.RepeatKey].
+func (h *HoldRequest) Key(by Actor) string {
+	if h.Call.Via == ViaApp {
+		return payload.Digest("countersign/app-call/v1", string(by), h.Call.digest(), h.CallID, h.Args.Canonical())
+	}
+	return h.Call.RepeatKey(by, h.Args)
+}
+
 // Release asks to run a held call now.
 type Release struct {
 	Ref
@@ -253,6 +265,19 @@ func checkObject(field string, object *payload.Object) (err error) {
 		return refusePayload(field, err)
 	}
 	return nil
+}
+
+// checkSchema checks only the form of an optional schema.
+func checkSchema(schema *payload.Object) error {
+	const maxBytes = 64 << 10
+	switch {
+	case *schema == "", *schema == "null":
+		*schema = ""
+		return nil
+	case len(*schema) > maxBytes:
+		return Refuse(TooLarge, "schema is above the limit of 64 KiB; leave out its descriptions, or the parts that matter least")
+	}
+	return checkObject("schema", schema)
 }
 
 func refusePayload(field string, err error) error {

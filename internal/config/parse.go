@@ -79,8 +79,8 @@ func (c *Config) keys() keys {
 		"gate": keys{
 			"mode":       scalar(&c.Observe, observes),
 			"proof":      scalar(&c.Gate.Proof, proof),
-			"expires":    scalar(&c.Gate.Expires, positiveDuration),
-			"run_within": scalar(&c.Gate.RunWithin, positiveDuration),
+			"expires":    stated(&c.Gate.Expires, &c.Gate.StatedExpires),
+			"run_within": stated(&c.Gate.RunWithin, &c.Gate.StatedRunWithin),
 			"hold":       scalar(&c.Gate.Hold, duration),
 			"unmatched":  scalar(&c.Gate.Unmatched, effectAmong(approval.Allow, approval.Ask)),
 		}.read,

@@ -111,6 +111,15 @@ func scalar[T any](into *T, parse func(string) (T, error)) reader {
 	}
 }
 
+// stated reads a duration that has a default, and also keeps it where there is none.
+func stated(into, alone *time.Duration) reader {
+	return func(node *yaml.Node) error {
+		err := scalar(alone, positiveDuration)(node)
+		*into = *alone
+		return err
+	}
+}
+
 // list reads one value or a list of at least one.
 func list[S ~[]T, T any](into *S, parse func(string) (T, error)) reader {
 	return func(node *yaml.Node) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/client"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/queue"
 )
 
@@ -73,6 +74,14 @@ func (b *Backend) RecordsAs(caller approval.Caller) Records {
 		return b.remote
 	}
 	return b.local.As(caller)
+}
+
+// AppGateAs is [Backend.As] for an application's calls. A local one judges by the policy of this moment.
+func (b *Backend) AppGateAs(caller approval.Caller) approval.AppGate {
+	if b.remote != nil {
+		return b.remote.AppGate()
+	}
+	return gate.App{Queue: b.local.As(caller), Config: b.local.Policy().Current(), Settings: b.local.Settings()}
 }
 
 // Close releases the queue.

@@ -38,7 +38,11 @@ func (s *surveyor) aimsOf(action *approval.Action) (aims []string) {
 	if aims = Deletions([]approval.Action{*action}); aims != nil || c.Path.Text == "" || c.Wraps {
 		return aims
 	}
-	if p := s.pushOf(c); p != nil && s.OnDisk {
+	var p *push
+	if s.OnDisk {
+		p = s.pushOf(c)
+	}
+	if p != nil {
 		for _, u := range p.updates() {
 			// A lease is the usual answer to the rejection of a plain force, so it is another aim.
 			aims = append(aims, fmt.Sprint("push ", p.address(), " ", u.branch, u.forced, u.source == "", c.HasFlag("--force-with-lease") && !c.HasFlag("--force")))

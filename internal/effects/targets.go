@@ -88,8 +88,11 @@ func (c settingsOf) variable(name string) string {
 // file returns the text of a small file, or "".
 func (c settingsOf) file(dir, name string) string {
 	const largest = 1 << 20
+	if !c.here() {
+		return ""
+	}
 	full := c.survey.absolute(dir, shell.Word{Text: name})
-	if info, err := os.Stat(full); !c.here() || err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
 		return ""
 	}
 	text, _ := os.ReadFile(full)

@@ -40,7 +40,7 @@ var proxyRoots sync.Map
 // root returns the project under which a call is logged.
 func (g Gate) root(request Request) string {
 	switch request.Call.Via {
-	case approval.ViaGateway:
+	case approval.ViaGateway, approval.ViaApp:
 		return ""
 	case approval.ViaHook:
 		return g.history().Root(cmp.Or(request.Project, request.Call.Folder), request.Call.Folder)

@@ -161,6 +161,8 @@ func otherGate(item *approval.Item) error {
 	switch {
 	case item.Call == nil:
 		return approval.Refuse(approval.Conflict, "%s is a queued item, not a held call; follow it with wait_for_decision on Countersign's own MCP server", item.ID)
+	case item.Call.Via == approval.ViaApp:
+		return approval.Refuse(approval.Conflict, "%s is an application's call, which that application runs once it is approved", item.ID)
 	case item.Call.Via == approval.ViaHook:
 		return approval.Refuse(approval.Conflict, "%s belongs to another gate, the hook of %s; once it is approved, repeat the call there",
 			item.ID, payload.Visible(item.Call.Host))

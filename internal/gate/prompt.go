@@ -119,6 +119,9 @@ func (g Gate) standing(ctx context.Context, item *approval.Item) string {
 	if step.Next != Release {
 		return step.Message
 	}
+	if item.Call.Via == approval.ViaApp {
+		return fmt.Sprintf("%s is approved, and the application that asked will run it.", item.ID)
+	}
 	label := payload.Visible(item.Call.Label())
 	if item.Call.Via != approval.ViaHook {
 		return fmt.Sprintf("%s\nIt is a call to %s, so use that server's tool.", step.Message, label)

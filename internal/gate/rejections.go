@@ -23,7 +23,7 @@ const longestMemory = 7 * 24 * time.Hour
 
 // aimsFolder is empty for a gate that has no machine of the agent's to keep them on.
 func (g Gate) aimsFolder() string {
-	if g.Via == approval.ViaGateway || g.Settings.Home == "" {
+	if g.Via.OnServer() || g.Settings.Home == "" {
 		return ""
 	}
 	return filepath.Join(g.Settings.Home, "held", payload.Digest("countersign/held/v1", string(g.Topic))[:16])

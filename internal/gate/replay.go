@@ -33,7 +33,7 @@ func (g Gate) Recheck(e *undo.Entry) *Checked {
 	if e.Effect == "" || e.Erased || e.Rule == selfProtection {
 		return nil
 	}
-	g.Topic, g.Caller = e.Topic, approval.Caller{Actor: e.Agent, Authenticated: e.Call.Via == approval.ViaGateway}
+	g.Topic, g.Caller = e.Topic, approval.Caller{Actor: e.Agent, Authenticated: e.Call.Via.OnServer()}
 	return g.Check(Request{Call: e.Call, Args: e.Args, Project: e.Project})
 }
 

@@ -51,6 +51,9 @@ func (g Gate) Check(request Request) *Checked { return g.check(&Checked{Request:
 func (g Gate) check(c *Checked) *Checked {
 	call := &c.Call
 	home, _ := os.UserHomeDir()
+	if call.Via == approval.ViaApp {
+		home = ""
+	}
 	c.place = effects.Place{Project: c.Project, Home: home, OnDisk: call.Folder != "", Saved: g.trusting(c)}
 	call.ReadOnly = call.ReadOnly && !g.Config.Upstreams[call.Upstream].IgnoreAnnotations
 	c.Subject = approval.Subject{
@@ -60,6 +63,9 @@ func (g Gate) check(c *Checked) *Checked {
 	}
 	g.judge(c)
 	g.applyPass(c)
+	if call.Via == approval.ViaApp {
+		return c // the paths that it names are not this machine's
+	}
 	protected := protection.Protected{Home: g.Settings.Home, DB: g.Settings.DB, KeyFile: g.Settings.KeyFile, HostFiles: g.Adapter.HostFiles, UserHome: home}
 	if objection := protected.Objection(c.Subject); objection != "" {
 		c.object(objection)

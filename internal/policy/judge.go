@@ -12,6 +12,9 @@ import (
 // gatewayExpires is long because nobody sits beside an agent that uses a server.
 const gatewayExpires = 24 * time.Hour
 
+// appClock is the time to decide on an application's call, and to run it. Its run may be saved for days.
+const appClock = 7 * 24 * time.Hour
+
 // Finding is the ruling on one part of a subject.
 type Finding struct {
 	approval.Ruling
@@ -249,6 +252,12 @@ func (t *trial) ruling(rule *Rule) approval.Ruling {
 	}
 	ruling.Bar.NotOwner = rule.Bar.NotOwner
 	if t.Call == nil {
+		return ruling
+	}
+	if t.Call.Via == approval.ViaApp {
+		// It has no pins, since its files are not on this machine.
+		ruling.Expires = cmp.Or(rule.Expires, t.policy.Gate.StatedExpires, appClock)
+		ruling.RunWithin = cmp.Or(rule.RunWithin, t.policy.Gate.StatedRunWithin, appClock)
 		return ruling
 	}
 	expires := t.policy.Gate.Expires

@@ -42,6 +42,8 @@ type Gate struct {
 	// Expires is the time to decide, and RunWithin the time to run once approved.
 	Expires   time.Duration
 	RunWithin time.Duration
+	// StatedExpires and StatedRunWithin are the same, but zero unless the file names them.
+	StatedExpires, StatedRunWithin time.Duration
 	// Hold is how long a call waits for its verdict before it returns the token.
 	Hold time.Duration
 	// Unmatched is the effect of a hooked call that no rule matches.

@@ -30,7 +30,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		return approval.Answer{}, err
 	}
 	if !s.isGateFor(&request.Call) {
-		return approval.Answer{}, approval.Refuse(approval.Forbidden, "only the server holds calls to its upstreams; send the call to /mcp/NAME")
+		return approval.Answer{}, approval.Refuse(approval.Forbidden, "only the server holds such calls; send an upstream's to /mcp/NAME, and an application's to /v1/guard")
 	}
 	terms := approval.Terms{
 		Kind: request.Call.Kind(), Call: &request.Call, Ranking: approval.DefaultRanking(),
@@ -38,7 +38,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 	}
 	// The title goes into notifications, so it quotes no argument.
 	item := approval.Propose(approval.Proposal{Salt: approval.NewSalt(), Title: request.Call.Label(), Content: request.Args, Metadata: payload.Empty})
-	item.Key = request.Call.RepeatKey(s.caller.Actor, request.Args)
+	item.Key = request.Key(s.caller.Actor)
 
 	subject := s.subject(request.Topic, terms, request.Args)
 	if subject.Inspection = request.Inspection; subject.Inspection == nil {
@@ -105,6 +105,9 @@ func findRepeat(tx *store.Tx, key, callID string, quiet time.Duration, answer *a
 	}
 	within := func(since time.Time, span time.Duration) bool { return tx.Now().Before(since.Add(span)) }
 	switch {
+	case first.Call.Via == approval.ViaApp:
+		// Its key names one call, which keeps its item however late it is resumed.
+		repeat = true
 	case first.Status == approval.Pending, first.Unclaimed(), first.Outcome == approval.Unknown, letThrough(first, callID, tx.Now()):
 		repeat = true
 	case first.Status == approval.Rejected:
@@ -144,7 +147,7 @@ func letThrough(item *approval.Item, callID string, now time.Time) bool {
 }
 
 func (s *Session) isGateFor(call *approval.Call) bool {
-	return call.Via != approval.ViaGateway || s.gateway || !s.caller.Authenticated
+	return !call.Via.OnServer() || s.gateway || !s.caller.Authenticated
 }
 
 // holds reports whether the item is a call that this session's gate answers for.
@@ -199,6 +202,9 @@ func (s *Session) Release(ctx context.Context, request approval.Release) (approv
 		lease := approval.GateLease
 		if item.Call.Via == approval.ViaHook && item.Unclaimed() {
 			lease, item.DeliveredAt = approval.AgentLease, tx.Now()
+		}
+		if item.Call.Via == approval.ViaApp {
+			lease = approval.AgentLease
 		}
 		answer.Released, err = s.spend(tx, item, drift, request.CallID, lease)
 		return err

@@ -18,12 +18,21 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 	if _, err := s.scope(request.Topic); err != nil {
 		return approval.Answer{}, err
 	}
+	if err := checkFit("content", request.Content, request.Schema, "so nothing was queued"); err != nil {
+		return approval.Answer{}, err
+	}
 	terms.Origin = approval.Origin{Authenticated: s.caller.Authenticated}
 	item := approval.Propose(approval.Proposal{Salt: approval.NewSalt(), Title: request.Title, Content: request.Content, Metadata: request.Metadata})
+	if request.Schema != "" {
+		item.Basis = payload.Object(approval.MustEncode(approval.Basis{InputSchema: request.Schema}))
+	}
 	if request.IdempotencyKey != "" {
 		item.Key = payload.Digest("countersign/idempotency/v1", request.IdempotencyKey)
 		item.Fingerprint = payload.Digest("countersign/request/v1", request.Title, request.Content.Canonical(),
 			request.Metadata.Canonical(), approval.MustEncode(terms), request.Expires().String())
+		if request.Schema != "" {
+			item.Fingerprint = payload.Digest(item.Fingerprint, request.Schema.Canonical())
+		}
 	}
 	rules := s.q.policy.Current()
 	// The owner is no part of the fingerprint: a retry is the same request after a handover.

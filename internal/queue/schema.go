@@ -1,43 +1,38 @@
 package queue
 
 import (
-	"github.com/go-json-experiment/json"
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/schema"
 )
 
-// checkAgainstSchema refuses edited arguments that a held call's tool would not
-// accept. It fetches no remote reference, and refuses if it cannot tell.
-func checkAgainstSchema(item *approval.Item, args payload.Object) error {
-	basis, err := item.ReadBasis()
-	if err != nil || item.Call == nil {
-		return err
+// checkEdit refuses edited content that the item's schema, or a held call's tool, would not accept.
+func checkEdit(item *approval.Item, content payload.Object) error {
+	if call := item.Call; call != nil {
+		content = call.Essential(content)
+		if _, isText := content.Get("command").Text(); call.Shell && !isText {
+			return approval.Because(approval.EditMisfits).Refuse(approval.InvalidArgument,
+				"patch must leave command a string")
+		}
 	}
-	args = item.Call.Essential(args)
-	if _, isText := args.Get("command").Text(); item.Call.Shell && !isText {
-		return approval.Because(approval.EditMisfits).Refuse(approval.InvalidArgument,
-			"patch must leave command a string")
-	}
-	if basis.InputSchema == "" {
+	return checkFit("patch", content, item.Schema, "so no edit can be checked; approve or reject the item as it is")
+}
+
+// checkFit refuses content that does not meet a schema, and names the fields. If it cannot tell, it refuses with the advice.
+func checkFit(argument string, content, text payload.Object, advice string) error {
+	if text == "" {
 		return nil
 	}
-	var schema jsonschema.Schema
-	var resolved *jsonschema.Resolved
-	var instance any
-	if err = schema.UnmarshalJSON([]byte(basis.InputSchema)); err == nil {
-		resolved, err = schema.Resolve(nil)
+	var misfits schema.Misfits
+	read, err := schema.Read(text)
+	if err == nil {
+		misfits, err = read.Misfits(content)
 	}
 	if err != nil {
-		return approval.Refuse(approval.InvalidArgument, "the tool's input schema cannot be read (%v), so no edit can be checked; approve or reject the call as it is", err)
+		return approval.Refuse(approval.InvalidArgument, "the schema %s, %s", payload.Visible(err.Error()), advice)
 	}
-	if err = json.Unmarshal([]byte(args), &instance); err == nil {
-		err = resolved.Validate(instance)
+	if misfits == nil {
+		return nil
 	}
-	if err != nil {
-		return approval.Because(approval.EditMisfits).Refuse(approval.InvalidArgument,
-			"patch does not fit the tool's input schema: %.500v", err)
-	}
-	return nil
+	return approval.Because(approval.FieldsMisfit, misfits.Fields()).Refuse(approval.InvalidArgument, "%s does not fit the schema: %s", argument, misfits)
 }

@@ -133,7 +133,7 @@ func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
 	if subject.Args, err = edit.Patched(b.item.Content); err != nil {
 		return "", err
 	}
-	if err := checkAgainstSchema(b.item, subject.Args); err != nil {
+	if err := checkEdit(b.item, subject.Args); err != nil {
 		return "", err
 	}
 	if subject.Call != nil {
@@ -223,7 +223,8 @@ func (s *Session) Cancel(ctx context.Context, request approval.Cancellation) (ap
 			answer.AlreadySettled = true
 			return nil
 		}
-		if item.Call != nil && (reviewer || request.InHost) {
+		// An application's call keeps its key, so that it learns of the cancellation.
+		if item.Call != nil && item.Call.Via != approval.ViaApp && (reviewer || request.InHost) {
 			if err := markTakenBack(tx, item); err != nil {
 				return err
 			}

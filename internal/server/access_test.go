@@ -89,6 +89,12 @@ var accessTable = []access{
 	{"POST /v1/items/{id}/outcome", "report_outcome", inTopic + `,"outcome":"succeeded"`, "queued approved claimed", nobody, outOfReach},
 	{"POST /v1/items/{id}/settle", "", inTopic + `,"outcome":"failed"`, "queued approved claimed unknown", reviewers, unreviewed},
 
+	{"POST /v1/check", "", inTopic + `,"tool":"refund","arguments":{}`, "", askers, nobody},
+	{"POST /v1/guard", "", inTopic + `,"tool":"refund","call_id":"c1","start":true`, "", askers, nobody},
+	{"POST /v1/guard/{id}/finish", "", `"outcome":"failed"`, "own guarded approved released", askers, hidden},
+	{"POST /v1/guard/{id}/finish", "", `"outcome":"failed"`, "guarded approved released", outOfReach, hidden},
+	{"POST /v1/guard/{id}/finish", "", `"outcome":"failed"`, "own held approved released", hidden, hidden},
+	{"POST /v1/calls", "", inTopic + `,"arguments":{},"call":{"via":"app","tool":"refund"}`, "", nobody, nobody},
 	{"POST /v1/calls", "", inTopic + `,"arguments":{},` + hookCall, "", askers, nobody},
 	{"POST /v1/calls", "", inTopic + `,"arguments":{},"call":{"via":"gateway","upstream":"billing","tool":"refund"}`, "", nobody, nobody},
 	{"GET /v1/calls", "", inTopic, "own held", askers, nobody},
@@ -182,6 +188,9 @@ func (tr *trial) prepare(given state, name string, role approval.Role) string {
 		case "queued":
 			item = tr.OK(actor.Enqueue(ctx, approval.Request{Topic: home, Kind: "k", Title: marker, Content: content}))
 		case "held":
+			item = tr.OK(actor.Hold(ctx, approval.HoldRequest{Topic: home, Call: call, Args: content}))
+		case "guarded":
+			actor, call = actor.ForGateway(), approval.Call{Via: approval.ViaApp, Tool: "refund"}
 			item = tr.OK(actor.Hold(ctx, approval.HoldRequest{Topic: home, Call: call, Args: content}))
 		case "gated":
 			_, token, _ := strings.Cut(tr.stranger.Tool("/mcp/billing", "refund", string(content)).Text, "Token: ")

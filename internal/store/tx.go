@@ -90,7 +90,12 @@ func (tx *Tx) Load(id approval.ID) (approval.Item, error) {
 
 // Keyed returns the topic's item with the given [approval.Tracking.Key].
 func (tx *Tx) Keyed(key string) (item approval.Item, found bool, err error) {
-	items, err := tx.items(" WHERE topic = $1 AND repeat_key = $2 AND repeat_key <> ''", string(tx.head.Topic), key)
+	return tx.KeyedIn(tx.head.Topic, key)
+}
+
+// KeyedIn is [Tx.Keyed] for any topic.
+func (r Reader) KeyedIn(topic approval.Topic, key string) (item approval.Item, found bool, err error) {
+	items, err := r.items(" WHERE topic = $1 AND repeat_key = $2 AND repeat_key <> ''", string(topic), key)
 	if err != nil || len(items) == 0 {
 		return approval.Item{}, false, err
 	}

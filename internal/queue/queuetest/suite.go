@@ -57,6 +57,7 @@ func Run(t *testing.T, connect Connect) {
 		"pending limit":         pendingLimit,
 		"call runs once":        callRunsOnce,
 		"repeats":               repeats,
+		"item with a schema":    itemWithSchema,
 		"edited call":           editedCall,
 		"call goes stale":       callGoesStaleOrLapses,
 		"call of unknown fate":  unknownCallBlocksRepeats,

@@ -85,6 +85,20 @@ func repeats(s *scene) {
 	s.repeatOf(denied, request, true)
 }
 
+func itemWithSchema(s *scene) {
+	request := Request(`{"amount":"five"}`)
+	request.Schema, request.IdempotencyKey = `{"required":["amount"],"properties":{"amount":{"type":"integer"}}}`, "k"
+	s.Refused(approval.InvalidArgument, "content", "amount: type")(s.agent.Enqueue(s.ctx, request))
+	request.Content = `{"amount":5}`
+	item := s.OK(s.agent.Enqueue(s.ctx, request))
+	s.Refused(approval.InvalidArgument, "amount: type")(s.ana.Modify(s.ctx, approval.Edit{Verdict: Yes(item), Patch: `{"amount":1.5}`}))
+	s.Refused(approval.InvalidArgument, "amount: is required")(s.ana.Modify(s.ctx, approval.Edit{Verdict: Yes(item), Remove: []string{"amount"}}))
+	s.OK(s.ana.Modify(s.ctx, approval.Edit{Verdict: Yes(item), Patch: `{"amount":4}`}))
+	s.Equal(string(request.Schema), s.Story(s.agent, item, "queued modified").Item.Schema)
+	request.Schema = `{}`
+	s.Refused(approval.Conflict, "idempotency_key")(s.agent.Enqueue(s.ctx, request))
+}
+
 func editedCall(s *scene) {
 	request := Refund(`{"to":"a","amount":5}`)
 	request.Basis.InputSchema = `{"type":"object","properties":{"to":{"type":"string"},"amount":{"type":"integer"}},"additionalProperties":false}`

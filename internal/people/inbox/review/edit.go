@@ -9,6 +9,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
+	"github.com/countersign/countersign/internal/schema"
 )
 
 // An edit takes two steps. The editor's form changes nothing, and leads to the
@@ -26,6 +27,8 @@ type draft struct {
 	Source string
 	// Simple is set when the content has few enough fields for a form.
 	Simple bool
+	// schema is the item's, or nil if it has none that can be used.
+	schema *schema.Schema
 	// Scope names the draft that the script keeps of these very inputs.
 	Scope string
 }
@@ -53,6 +56,9 @@ func (v *visit) openDraft(fields url.Values) (*draft, error) {
 	if d.shown, found = view.contentWith(d.Digest); !found {
 		return nil, errChanged
 	}
+	if view.Item.Schema != "" {
+		d.schema, _ = schema.Read(view.Item.Schema) // the queue refuses the edit, and says why
+	}
 	view.Edit, err = readEdit(fields)
 	return d, err
 }
@@ -70,7 +76,7 @@ func (d *draft) layOut(asJSON bool) {
 		return
 	}
 	for n, at := range leaves {
-		in := newInput(n, at)
+		in := newInput(n, at, d.schema.Field(at.path))
 		in.Removable = d.Item.Call == nil || d.Item.Call.Via != approval.ViaHook
 		d.Inputs = append(d.Inputs, in)
 	}
@@ -128,7 +134,10 @@ func showEditor(v *visit) error {
 		return v.Redirect(d.URL())
 	}
 	d.layOut(v.Field("as") == "json" || v.Kept().Has("json"))
-	edited, _ := d.read(v.Kept()) // the notice and the inputs say what is wrong
+	edited, err := d.read(v.Kept())
+	if err == nil && edited != d.edited() {
+		_ = d.checkFit(edited) // the notice and the inputs say what is wrong
+	}
 	if d.overtaken() {
 		return d.showOvertaken(edited)
 	}
@@ -149,6 +158,9 @@ func reviseEdit(v *visit) (web.Result, error) {
 	confirming := !fields.Has("as") && fields.Get("step") != "resume"
 	if err == nil && confirming && edit.Empty() {
 		err = web.Refuse(approval.InvalidArgument, "edit.unchanged")
+	}
+	if err == nil && confirming {
+		err = d.checkFit(edited)
 	}
 	if err != nil {
 		return v.SendBack(v.itemAddress("/edit"), err), nil

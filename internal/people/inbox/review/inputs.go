@@ -17,13 +17,16 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/inbox/web"
+	"github.com/countersign/countersign/internal/schema"
 )
 
 // input is one leaf in the editor.
 type input struct {
 	Name, Label, Value string
-	// Control is text, wrapped (one long line), lines, number, flag or fixed.
+	// Control is text, wrapped (one long line), lines, number, flag, choice or fixed.
 	Control string
+	// Choices is what a choice offers. Value is then the JSON of one of them.
+	Choices []choice
 	// Null is set where the agent gave no value, so that what is typed chooses the type.
 	Null bool
 	// Invisible warns of characters that a form control cannot show.
@@ -32,10 +35,15 @@ type input struct {
 	Removable, Removed bool
 	// Problem is the key of a string that says what is wrong with the value.
 	Problem string
+	// Detail is the schema's own objection, in English.
+	Detail string
+
+	path  schema.Path
+	field schema.Field
 }
 
-func newInput(n int, at leaf) input {
-	in := input{Name: "field" + strconv.Itoa(n), Label: at.label, Null: at.value == "null"}
+func newInput(n int, at leaf, field schema.Field) input {
+	in := input{Name: "field" + strconv.Itoa(n), Label: at.label, Null: at.value == "null", path: at.path, field: field}
 	text, isText := at.value.Text()
 	in.Value = asBrowserHolds(text)
 	switch {
@@ -54,6 +62,7 @@ func newInput(n int, at leaf) input {
 	default:
 		in.Control, in.Value = "number", string(at.value)
 	}
+	in.follow(at.value)
 	in.Invisible = strings.ContainsFunc(in.Value, payload.Hidden)
 	return in
 }
@@ -109,6 +118,9 @@ func (in *input) parse(at leaf) (value payload.Value, problem string) {
 	number, isNumber := readNumber(typed)
 	_, wasNumber := readNumber(was)
 	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+	if value, problem, decided := in.parseAsDeclared(); decided {
+		return value, problem
+	}
 	if quoted, isQuoted := payload.Value(typed).Text(); in.Null && isQuoted {
 		return payload.String(quoted), ""
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/schema"
 )
 
 const (
@@ -23,6 +24,7 @@ const (
 type leaf struct {
 	// place identifies the path to the leaf, to match it between two versions of the content.
 	place string
+	path  schema.Path
 	key   string
 	label string
 	value payload.Value
@@ -34,14 +36,14 @@ type leaf struct {
 func (l layout) mapLeaves(object payload.Object, replace func(leaf) payload.Value) (mapped payload.Object, ok bool) {
 	count := 0
 	var walk func(at leaf) payload.Value
-	step := func(from leaf, name, key, label string, value payload.Value) payload.Value {
+	step := func(from leaf, path schema.Path, name, key, label string, value payload.Value) payload.Value {
 		if count > mostLeaves {
 			return value
 		}
 		if label, _ = payload.Shorten(label, longestLabel); from.label != "" {
 			label = from.label + " › " + label
 		}
-		return walk(leaf{place: payload.Digest(from.place, name, key), key: key, label: label, value: value})
+		return walk(leaf{place: payload.Digest(from.place, name, key), path: path, key: key, label: label, value: value})
 	}
 	walk = func(at leaf) payload.Value {
 		switch {
@@ -51,7 +53,7 @@ func (l layout) mapLeaves(object payload.Object, replace func(leaf) payload.Valu
 		case at.value.IsObject():
 			members := payload.Object(at.value).Members()
 			for i, label := range l.labels(members) {
-				members[i].Value = step(at, "", members[i].Key, label, members[i].Value)
+				members[i].Value = step(at, at.path.Member(members[i].Key), "", members[i].Key, label, members[i].Value)
 			}
 			members = slices.DeleteFunc(members, func(member payload.Member) bool { return member.Value == "" })
 			if len(members) == 0 && at.place != "" {
@@ -62,7 +64,7 @@ func (l layout) mapLeaves(object payload.Object, replace func(leaf) payload.Valu
 		var elements []string
 		for i, element := range at.value.Elements() {
 			number := strconv.Itoa(i + 1)
-			if kept := step(at, number, "", number, element); kept != "" {
+			if kept := step(at, at.path.Element(i), number, "", number, element); kept != "" {
 				elements = append(elements, string(kept))
 			}
 		}

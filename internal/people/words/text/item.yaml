@@ -53,6 +53,7 @@ priority.computed:
 via.proxy: {en: "Runs when the agent comes back for it", ko: "에이전트가 다시 요청할 때 실행", ja: "エージェントが再度求めたときに実行"}
 via.hook: {en: "Runs when the agent repeats it", ko: "에이전트가 다시 호출할 때 실행", ja: "エージェントが再度呼び出したときに実行"}
 via.gateway: {en: "Runs as soon as it is approved", ko: "승인 즉시 실행", ja: "承認後すぐに実行"}
+via.app: {en: "Runs when the application comes back for it", ko: "애플리케이션이 다시 요청할 때 실행", ja: "アプリケーションが再度求めたときに実行"}
 via.paused: {en: "Does not run while Countersign is paused", ko: "일시 정지 중에는 실행되지 않음", ja: "一時停止中は実行されません"}
 kind.tool_call: {en: "Tool call", ko: "도구 호출", ja: "ツール呼び出し"}
 kind.shell_command: {en: "Command", ko: "명령", ja: "コマンド"}

@@ -49,6 +49,10 @@ reason.needs_proof:
   en: "Not approved yet: this takes your {0}."
   ko: "아직 승인되지 않았습니다. {0}가 필요합니다."
   ja: "まだ承認されていません。{0}が必要です。"
+reason.fields_misfit:
+  en: "Nothing was changed, because these fields are missing or have a value that is not allowed: {0}"
+  ko: "다음 항목이 빠졌거나 허용되지 않는 값이어서 아무것도 바뀌지 않았습니다: {0}"
+  ja: "次の欄が不足しているか、使えない値のため、何も変更していません: {0}"
 reason.edit_misfits:
   en: "The tool would not accept these values, so nothing was changed. Check each field that you changed or removed."
   ko: "도구가 받아들이지 않는 값이어서 아무것도 바뀌지 않았습니다. 수정하거나 삭제한 항목을 확인하세요."

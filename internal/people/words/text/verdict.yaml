@@ -71,6 +71,9 @@ edit.not_a_number:
   en: "Enter a number such as 1200.50, without commas or symbols."
   ko: "쉼표나 기호 없이 1200.50처럼 숫자를 입력하세요."
   ja: "カンマや記号を付けず、1200.50 のように数値を入力してください。"
+edit.not_whole: {en: "Enter a whole number.", ko: "정수를 입력하세요.", ja: "整数を入力してください。"}
+edit.not_allowed: {en: "This value is not allowed here.", ko: "여기에는 쓸 수 없는 값입니다.", ja: "この値は使えません。"}
+edit.required: {en: "This field is required and cannot be removed.", ko: "필수 항목이어서 삭제할 수 없습니다.", ja: "必須の欄のため削除できません。"}
 edit.check_fields: {en: "Check the marked fields.", ko: "표시된 입력란을 확인하세요.", ja: "印の付いた入力欄を確認してください。"}
 edit.remove: {en: "Remove", ko: "삭제", ja: "削除"}
 edit.discard: {en: "Discard changes", ko: "수정 취소", ja: "変更を破棄"}
