@@ -59,7 +59,7 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/items/{id}/claim", items, session.Claim).named("claim", "Spend an approval, once"),
 		operation(post, "/v1/items/{id}/outcome", items, session.Report).named("report_outcome", "Say how claimed work ended"),
 		operation(post, "/v1/items/{id}/settle", items, session.Settle).named("settle", "Say what became of an unknown outcome"),
-		eventStream(q).waiting().named("stream_events", "Follow a topic's events"),
+		eventStream(q).waiting().named("stream_events", "Follow the events of a topic, or of all of the caller's"),
 
 		operation(post, "/v1/check", apps, gate.App.Judge).named("check_call", "Say what the rules make of an application's call, and record nothing"),
 		operation(post, "/v1/guard", apps, gate.App.Try).named("guard_call", "Take an application's call as far as it can go; it may run only if state is run"),
@@ -82,7 +82,7 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/pause", items, pause).named("pause", "Stop releasing held calls and, with claims, queued items too"),
 		operation(post, "/v1/resume", items, bare(resume)).named("resume", "Release approved calls again"),
 
-		export(q).waiting().named("export_record", "Download a topic's record, signed or as CSV"),
+		export(q).waiting().named("export_record", "Download the record of a topic or of all of the caller's, signed or as CSV"),
 		operation(get, "/v1/audit/key", items, bare(session.AuditKey)).named("get_audit_key", "Get the public key that verifies exports"),
 
 		operation(get, "/v1/users", users, bare(auth.Accounts.Users)).named("list_users", "List the users within the caller's topics"),

@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/base64"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -51,9 +54,25 @@ func NewSigner(keys *auth.Keyring) (*Signer, error) {
 // Sign implements [note.Signer].
 func (s *Signer) Sign(message []byte) ([]byte, error) { return ed25519.Sign(s.private, message), nil }
 
+// Checkpoints holds at most one checkpoint for each topic.
+type Checkpoints map[approval.Topic]*Checkpoint
+
+// requireAll fails on a topic that is no longer there.
+func (c Checkpoints) requireAll(present func(approval.Topic) bool) error {
+	for _, topic := range slices.Sorted(maps.Keys(c)) {
+		if !present(topic) {
+			return &Mismatch{Topic: topic, Problem: fmt.Sprintf("the history was removed: the earlier checkpoint has %d events", c[topic].Seq)}
+		}
+	}
+	return nil
+}
+
 func (s *Signer) seal(c Checkpoint) (string, error) {
-	text := fmt.Sprintf("%s\n%s\n%d\n%s\n%s\n%s\n", checkpointOrigin, c.Topic, c.Seq, c.Hash, c.At.UTC().Format(time.RFC3339), c.lines)
-	signed, err := note.Sign(&note.Note{Text: text}, s)
+	return s.signLines(checkpointOrigin, string(c.Topic), strconv.FormatInt(c.Seq, 10), c.Hash, c.At.UTC().Format(time.RFC3339), c.lines)
+}
+
+func (s *Signer) signLines(lines ...string) (string, error) {
+	signed, err := note.Sign(&note.Note{Text: strings.Join(lines, "\n") + "\n"}, s)
 	return string(signed), err
 }
 
@@ -74,14 +93,19 @@ func ParseKey(text string) (Key, error) {
 	return Key{verifier}, nil
 }
 
-// open accepts only the one spelling of a checkpoint that the key has signed.
-func (k Key) open(signed string) (*Checkpoint, bool) {
+// openLines accepts only the one spelling of a note that the key has signed, with this first line and this many.
+func (k Key) openLines(signed, origin string, count int) ([]string, bool) {
 	opened, err := note.Open([]byte(signed), note.VerifierList(k.verifier))
 	if err != nil || !isSoleSignature(signed, opened) {
 		return nil, false
 	}
 	lines := strings.Split(opened.Text, "\n")
-	if len(lines) != 7 || lines[0] != checkpointOrigin {
+	return lines, len(lines) == count+1 && lines[0] == origin
+}
+
+func (k Key) open(signed string) (*Checkpoint, bool) {
+	lines, ok := k.openLines(signed, checkpointOrigin, 6)
+	if !ok {
 		return nil, false
 	}
 	seq, seqErr := strconv.ParseInt(lines[2], 10, 64)
@@ -95,23 +119,30 @@ func isSoleSignature(signed string, opened *note.Note) bool {
 	return err == nil && signed == opened.Text+"\n— "+signature.Name+" "+signature.Base64+"\n"
 }
 
-// ReadCheckpoint returns the checkpoint that ends an export, or that stands alone in a file.
-func ReadCheckpoint(from io.Reader, key Key) (*Checkpoint, error) {
-	lines := newLines(from)
-	var last []byte
+// ReadCheckpoints returns each topic's last checkpoint in an export, or in a file of such lines.
+func ReadCheckpoints(from io.Reader, key Key) (Checkpoints, error) {
+	unsigned := &Mismatch{Problem: "the earlier checkpoint is not one that this key signed; give an earlier export, or its last line"}
+	lines, found, endsWithOne := newLines(from), Checkpoints{}, false
 	for lines.Scan() {
-		if len(lines.Bytes()) > 0 {
-			last = append(last[:0], lines.Bytes()...)
+		if len(lines.Bytes()) == 0 {
+			continue
 		}
+		var l line
+		endsWithOne = bytes.Contains(lines.Bytes(), []byte(`"checkpoint"`)) && approval.Read(lines.Bytes(), &l) == nil && l.Checkpoint != ""
+		if !endsWithOne {
+			continue
+		}
+		checkpoint, ok := key.open(l.Checkpoint)
+		if !ok {
+			return nil, unsigned
+		}
+		found[checkpoint.Topic] = checkpoint
 	}
 	if err := lines.Err(); err != nil {
 		return nil, fmt.Errorf("read the earlier checkpoint: %w", err)
 	}
-	var found line
-	if approval.Read(last, &found) == nil {
-		if checkpoint, ok := key.open(found.Checkpoint); ok {
-			return checkpoint, nil
-		}
+	if !endsWithOne {
+		return nil, unsigned
 	}
-	return nil, &Mismatch{Problem: "the earlier checkpoint is not one that this key signed; give an earlier export, or its last line"}
+	return found, nil
 }

@@ -74,6 +74,8 @@ func cell(text string) string {
 	return formulaStart().ReplaceAllString(text, "$1'$2")
 }
 
+func (*spreadsheet) begin(header) error { return nil }
+
 func (*spreadsheet) link(link) error { return nil }
 
 func (s *spreadsheet) end(store.Head) error {

@@ -67,7 +67,7 @@ func TestErasureLeavesNoTextAndStillVerifies(t *testing.T) {
 		items := o.secrets()
 		o.approved(o.ask("email", `{"kept":"marimba"}`))
 		o.Reopen()
-		earlier, err := audit.ReadCheckpoint(strings.NewReader(o.export(audit.Request{Topic: topic})), o.key())
+		earlier, err := audit.ReadCheckpoints(strings.NewReader(o.export(audit.Request{Topic: topic})), o.key())
 		o.NoError(err)
 
 		o.Refused(approval.Forbidden)(o.ana.Erase(t.Context(), items[0].Ref()))

@@ -24,7 +24,8 @@ const (
 
 // Request selects what to export: every item with an event in the period, whole.
 type Request struct {
-	Topic approval.Topic `json:"topic"`
+	// Topic is empty, or *, for all of the caller's.
+	Topic approval.Topic `json:"topic,omitzero"`
 	// Since and Until are as in [approval.HistoryQuery].
 	Since string `json:"since,omitzero"`
 	Until string `json:"until,omitzero"`
@@ -34,7 +35,10 @@ type Request struct {
 
 // Check validates the request and returns its period.
 func (r *Request) Check() (period approval.Period, err error) {
-	if r.Topic != approval.AdminTopic {
+	if r.Topic == "*" {
+		r.Topic = ""
+	}
+	if r.Topic != "" && r.Topic != approval.AdminTopic {
 		if r.Topic, err = approval.ParseTopic(string(r.Topic)); err != nil {
 			return period, err
 		}
@@ -58,42 +62,45 @@ func (r *Request) MediaType() string {
 
 // sink writes one format.
 type sink interface {
+	begin(header) error
 	// unit takes an item, or nil for a lone event, with its events.
 	unit(item *approval.Item, events []chained) error
 	link(link) error
 	end(store.Head) error
 }
 
-// Export streams a topic's record as it stood at the start. It verifies as it
-// goes, and after a [*Mismatch] signs nothing.
-func Export(ctx context.Context, s *store.Store, signer *Signer, request Request, to io.Writer, progress Progress) error {
+// Export streams the record of the topics in scope, which stands in for the
+// request's topic, as it stood at the start. It verifies as it goes, and after a
+// [*Mismatch] leaves that topic unsigned.
+func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.Scope, request Request, to io.Writer, progress Progress) error {
 	period, err := request.Check()
 	if err != nil {
 		return err
 	}
-	scope := approval.Scope{string(request.Topic)}
 	heads, err := readHeads(ctx, s, scope)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(heads) == 0 {
+	case len(heads) == 0 && request.Topic == "":
+		return approval.Refuse(approval.NotFound, "none of the topics has a record yet")
+	case len(heads) == 0:
 		return approval.Refuse(approval.NotFound, "topic %q has no record; check its name", request.Topic)
 	}
 	buffer := bufio.NewWriterSize(to, 64<<10)
-	e := &exporter{shown: newChain(request.Topic, nil), head: heads[0], period: period}
+	var out sink = &lineWriter{to: buffer, digest: sha256.New(), signer: signer, store: s}
 	if request.Format == CSV {
-		e.sink = newSpreadsheet(buffer)
-	} else if e.sink, err = newLineWriter(buffer, signer, s, header{formatName, request.Topic, period.Since, period.Until}); err != nil {
-		return err
+		out = newSpreadsheet(buffer)
+	} else if request.Topic == "" {
+		err = writeContents(buffer, signer, heads, period)
 	}
-	err = verifyTopic(ctx, s, e.head, nil, func(u unit) error {
-		progress.Say(u.events[0].Seq, e.head.Seq)
-		return e.write(&u)
-	})
-	if err == nil {
-		err = checkStrays(ctx, s, scope)
+	var done, total int64
+	for _, head := range heads {
+		total += head.Seq
 	}
-	if err == nil {
-		err = e.sink.end(e.head)
+	for i := 0; err == nil && i < len(heads); i++ {
+		e := &exporter{sink: out, shown: newChain(heads[i].Topic, nil), head: heads[i], period: period}
+		err = e.export(ctx, s, func(seq int64) { progress.Say(done+seq, total) })
+		done += heads[i].Seq
 	}
 	if err != nil {
 		return err
@@ -101,12 +108,30 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, request Request
 	return buffer.Flush()
 }
 
+// exporter writes one topic.
 type exporter struct {
 	sink sink
 	// shown knows which events have been written.
 	shown  *chain
 	head   store.Head
 	period approval.Period
+}
+
+func (e *exporter) export(ctx context.Context, s *store.Store, reached func(seq int64)) error {
+	if err := e.sink.begin(header{formatName, e.head.Topic, e.period.Since, e.period.Until}); err != nil {
+		return err
+	}
+	err := verifyTopic(ctx, s, e.head, nil, func(u unit) error {
+		reached(u.events[0].Seq)
+		return e.write(&u)
+	})
+	if err == nil {
+		err = checkStrays(ctx, s, approval.Scope{string(e.head.Topic)})
+	}
+	if err != nil {
+		return err
+	}
+	return e.sink.end(e.head)
 }
 
 func (e *exporter) write(u *unit) error {
@@ -138,7 +163,7 @@ func (e *exporter) write(u *unit) error {
 	return e.sink.unit(&earlier, events)
 }
 
-// lineWriter writes JSON Lines, and signs all of them at the end.
+// lineWriter writes JSON Lines, and signs all of a topic's at its end.
 type lineWriter struct {
 	to     io.Writer
 	digest hash.Hash
@@ -146,16 +171,17 @@ type lineWriter struct {
 	store  *store.Store
 }
 
-func newLineWriter(to io.Writer, signer *Signer, s *store.Store, h header) (*lineWriter, error) {
-	w := &lineWriter{digest: sha256.New(), signer: signer, store: s}
-	w.to = io.MultiWriter(to, w.digest)
-	return w, w.write(line{Export: &h})
+func (w *lineWriter) begin(h header) error {
+	w.digest.Reset()
+	return w.write(line{Export: &h})
 }
 
-func (w *lineWriter) write(l line) error {
+func (w *lineWriter) write(l line) error { return writeLine(io.MultiWriter(w.to, w.digest), l) }
+
+func writeLine(to io.Writer, l line) error {
 	data, err := approval.Encode(l)
 	if err == nil {
-		_, err = w.to.Write(append(data, '\n'))
+		_, err = to.Write(append(data, '\n'))
 	}
 	return err
 }

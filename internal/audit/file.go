@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,14 +19,16 @@ import (
 // FileReport says what an export that verifies covers.
 type FileReport struct {
 	Report
-	Since      time.Time  `json:"since"`
-	Until      time.Time  `json:"until"`
-	Checkpoint Checkpoint `json:"checkpoint"`
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+	// Checkpoint is that of an export of one topic, and Checkpoints are those of an export of all.
+	Checkpoint  Checkpoint   `json:"checkpoint,omitzero"`
+	Checkpoints []Checkpoint `json:"checkpoints,omitempty"`
 }
 
-// VerifyFile checks an export with a public key alone, and against an earlier
-// checkpoint if that is not nil. It fails with a [*Mismatch].
-func VerifyFile(from io.Reader, key Key, earlier *Checkpoint) (FileReport, error) {
+// VerifyFile checks an export with a public key alone, and against any earlier
+// checkpoints. It fails with a [*Mismatch].
+func VerifyFile(from io.Reader, key Key, earlier Checkpoints) (FileReport, error) {
 	f := &file{lines: newLines(from), digest: sha256.New()}
 	err := f.verify(key, earlier)
 	if readErr := f.lines.Err(); readErr != nil {
@@ -44,7 +47,7 @@ type file struct {
 	*chain
 	lines  *bufio.Scanner
 	number int
-	// digest covers every line read but the checkpoint.
+	// digest covers every line of the current topic but the checkpoint.
 	digest hash.Hash
 	period approval.Period
 	report FileReport
@@ -65,18 +68,33 @@ func (f *file) read() (l line, err error) {
 	return l, nil
 }
 
-func (f *file) verify(key Key, earlier *Checkpoint) error {
+func (f *file) verify(key Key, earlier Checkpoints) error {
 	l, err := f.read()
 	switch {
 	case err != nil:
 		return err
-	case l.Export == nil || l.Export.Format != formatName:
-		return &Mismatch{Problem: "the file does not start with the header of " + formatName}
-	case earlier != nil && earlier.Topic != l.Export.Topic:
-		return &Mismatch{Topic: l.Export.Topic, Problem: fmt.Sprintf("the earlier checkpoint is of another topic, %q", earlier.Topic)}
+	case l.Contents != "":
+		err = f.allTopics(l.Contents, key, earlier)
+	case l.Export != nil && len(earlier) > 0 && earlier[l.Export.Topic] == nil:
+		return &Mismatch{Topic: l.Export.Topic, Problem: fmt.Sprintf("the earlier checkpoint is of another topic, %q", slices.Min(slices.Collect(maps.Keys(earlier))))}
+	default:
+		f.report.Checkpoint, err = f.oneTopic(l, key, earlier)
 	}
-	f.chain, f.period = newChain(l.Export.Topic, earlier), l.Export.period()
-	f.report.Topics, f.report.Since, f.report.Until = 1, f.period.Since, f.period.Until
+	for err == nil && f.lines.Scan() {
+		if f.number++; len(bytes.TrimSpace(f.lines.Bytes())) > 0 {
+			return f.mismatch("a line was added after the checkpoint")
+		}
+	}
+	return err
+}
+
+// oneTopic reads from the line after a topic's header to its checkpoint.
+func (f *file) oneTopic(l line, key Key, earlier Checkpoints) (_ Checkpoint, err error) {
+	if l.Export == nil || l.Export.Format != formatName {
+		return Checkpoint{}, &Mismatch{Problem: "the file does not start with the header of " + formatName}
+	}
+	f.chain, f.period = newChain(l.Export.Topic, earlier[l.Export.Topic]), l.Export.period()
+	f.report.Topics, f.report.Since, f.report.Until = f.report.Topics+1, f.period.Since, f.period.Until
 	for {
 		if l, err = f.read(); err == nil && l.Checkpoint != "" {
 			return f.finish(l.Checkpoint, key)
@@ -84,7 +102,7 @@ func (f *file) verify(key Key, earlier *Checkpoint) error {
 			err = f.unit(l)
 		}
 		if err != nil {
-			return err
+			return Checkpoint{}, err
 		}
 	}
 }
@@ -142,25 +160,19 @@ func (f *file) item(item *itemLine) error {
 	return err
 }
 
-func (f *file) finish(signed string, key Key) error {
+func (f *file) finish(signed string, key Key) (Checkpoint, error) {
 	checkpoint, ok := key.open(signed)
 	if !ok || string(f.lines.Bytes()) != approval.MustEncode(line{Checkpoint: signed}) {
-		return f.mismatch("the checkpoint was changed, or was not signed by this key")
+		return Checkpoint{}, f.mismatch("the checkpoint was changed, or was not signed by this key")
 	}
 	if checkpoint.Topic != f.topic {
-		return f.mismatch("the checkpoint is of another topic, %q", checkpoint.Topic)
+		return Checkpoint{}, f.mismatch("the checkpoint is of another topic, %q", checkpoint.Topic)
 	}
 	if err := f.end(checkpoint.Seq, checkpoint.Hash); err != nil {
-		return err
+		return Checkpoint{}, err
 	}
 	if checkpoint.lines != hex.EncodeToString(f.digest.Sum(nil)) {
-		return f.mismatch("the file is not the one that was signed: its header, or the spelling of a line, was changed")
+		return Checkpoint{}, f.mismatch("the file is not the one that was signed: its header, or the spelling of a line, was changed")
 	}
-	for f.lines.Scan() {
-		if f.number++; len(bytes.TrimSpace(f.lines.Bytes())) > 0 {
-			return f.mismatch("a line was added after the checkpoint")
-		}
-	}
-	f.report.Checkpoint = *checkpoint
-	return nil
+	return *checkpoint, nil
 }

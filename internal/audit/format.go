@@ -20,6 +20,7 @@ const (
 
 // line is one line of an export. Exactly one member is set.
 type line struct {
+	Contents   string     `json:"contents,omitzero"`
 	Export     *header    `json:"export,omitzero"`
 	Item       *itemLine  `json:"item,omitzero"`
 	Event      *eventLine `json:"event,omitzero"`

@@ -60,6 +60,8 @@ func (o *office) leaveCredentials(k *kept) {
 	o.NoError(users.EnrolTOTP(ctx, owner, auth.Enrolment{Name: "ana", Secret: k.TOTPSecret, First: o.code(k.TOTPSecret)}))
 	o.Advance(time.Minute) // that code is spent
 
+	o.NoError(users.UpstreamVault().Change(ctx, "billing", "target", &owner, func(string, time.Time) string { return "tokens" }))
+
 	o.NoError(users.SetInboxURL(ctx, passkeytest.Origin))
 	link, err := users.As(owner).IssueLink(ctx, auth.LinkRequest{Name: "ana"})
 	o.NoError(err)

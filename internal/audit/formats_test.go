@@ -58,6 +58,9 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 				o.includes("", payload.Value(o.show()), payload.Value(k.Shown))
 				o.continuesExports(folder, k)
 				o.carriesOn(k)
+				signIns, err := o.Queue.Users().UpstreamVault().Read(t.Context(), "billing")
+				o.NoError(err)
+				o.Equal(fmt.Sprint(version > 1), signIns["target"] == "tokens")
 				o.NoError(o.verify())
 			})
 		})
@@ -155,7 +158,7 @@ func (o *office) continuesExports(folder string, k kept) {
 	for name, of := range map[string]approval.Topic{"topic.jsonl": topic, "admin.jsonl": approval.AdminTopic} {
 		earlier, err := audit.VerifyFile(strings.NewReader(o.read(folder, name)), key, nil)
 		o.NoError(err)
-		_, err = audit.VerifyFile(strings.NewReader(o.export(audit.Request{Topic: of})), key, &earlier.Checkpoint)
+		_, err = audit.VerifyFile(strings.NewReader(o.export(audit.Request{Topic: of})), key, audit.Checkpoints{of: &earlier.Checkpoint})
 		o.NoError(err)
 	}
 }

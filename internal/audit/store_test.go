@@ -116,7 +116,7 @@ func TestEarlierCheckpointFindsAnotherHistory(t *testing.T) {
 	_, err := o.owner.Backup(t.Context(), copied.DB, nil)
 	o.NoError(err)
 	o.approved(first)
-	earlier, err := audit.ReadCheckpoint(strings.NewReader(o.export(audit.Request{Topic: topic})), o.key())
+	earlier, err := audit.ReadCheckpoints(strings.NewReader(o.export(audit.Request{Topic: topic})), o.key())
 	o.NoError(err)
 
 	both := func(o *office) (stored, exported error) {
@@ -140,7 +140,7 @@ func TestEarlierCheckpointFindsAnotherHistory(t *testing.T) {
 
 	_, err = newOffice(t, "").owner.Verify(t.Context(), earlier, nil)
 	o.mismatch(err, "history was removed")
-	_, err = audit.ReadCheckpoint(strings.NewReader(o.export(audit.Request{Topic: topic})), newOffice(t, "").key())
+	_, err = audit.ReadCheckpoints(strings.NewReader(o.export(audit.Request{Topic: topic})), newOffice(t, "").key())
 	o.mismatch(err, "not one that this key signed")
 }
 

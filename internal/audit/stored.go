@@ -21,14 +21,17 @@ func (p Progress) Say(done, total int64) {
 }
 
 // VerifyStore checks every topic in scope as it stood when the check began, and
-// against an earlier checkpoint if that is not nil. It fails with a [*Mismatch].
-func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earlier *Checkpoint, progress Progress) (Report, error) {
+// against any earlier checkpoints. It fails with a [*Mismatch].
+func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earlier Checkpoints, progress Progress) (Report, error) {
 	heads, err := readHeads(ctx, s, scope)
 	if err != nil {
 		return Report{}, err
 	}
-	if earlier != nil && !slices.ContainsFunc(heads, func(head store.Head) bool { return head.Topic == earlier.Topic }) {
-		return Report{}, &Mismatch{Topic: earlier.Topic, Problem: fmt.Sprintf("the history was removed: the earlier checkpoint has %d events", earlier.Seq)}
+	err = earlier.requireAll(func(topic approval.Topic) bool {
+		return slices.ContainsFunc(heads, func(head store.Head) bool { return head.Topic == topic })
+	})
+	if err != nil {
+		return Report{}, err
 	}
 	var total int64
 	for _, head := range heads {
@@ -36,7 +39,7 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 	}
 	report := Report{Topics: len(heads)}
 	for _, head := range heads {
-		err := verifyTopic(ctx, s, head, earlier, func(u unit) error {
+		err := verifyTopic(ctx, s, head, earlier[head.Topic], func(u unit) error {
 			if u.item != nil {
 				report.Items++
 			}

@@ -72,10 +72,7 @@ type joint struct {
 }
 
 func newChain(topic approval.Topic, pinned *Checkpoint) *chain {
-	c := &chain{topic: topic, joints: map[int64]*[jointsPerPage]joint{}, next: 1}
-	if pinned != nil && pinned.Topic == topic {
-		c.pinned = pinned
-	}
+	c := &chain{topic: topic, pinned: pinned, joints: map[int64]*[jointsPerPage]joint{}, next: 1}
 	c.joint(0).before = true
 	return c
 }

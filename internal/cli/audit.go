@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/connect"
 	"github.com/countersign/countersign/internal/people/terminal"
@@ -27,11 +30,11 @@ func (a *app) auditCommand() *cobra.Command {
 func (a *app) exportCommand() *cobra.Command {
 	var request audit.Request
 	command := &cobra.Command{
-		Use: "export --topic TOPIC", Short: "Write a topic's record, signed or for a spreadsheet", Args: cobra.NoArgs,
+		Use: "export [--topic TOPIC]", Short: "Write the record of a topic or of all, signed or for a spreadsheet", Args: cobra.NoArgs,
 		Example: "  countersign audit export --topic client/42 --since 2026-07-01 --until 2026-09-30 -o q3.jsonl",
 	}
 	flags := command.Flags()
-	a.addTopicFlag(command, &request.Topic, "the `topic`, or *admin for changes to users and settings")
+	a.addTopicFlag(command, &request.Topic, "the `topic`, or *admin for changes to users and settings (default all of yours)")
 	flags.StringVar(&request.Since, "since", "", "only items with an event at or after this `time`")
 	flags.StringVar(&request.Until, "until", "", "only items with an event at or before this `time`")
 	flags.StringVar(&request.Format, "format", "", "the `format`: jsonl or csv (default csv for a file of that name, otherwise jsonl)")
@@ -116,7 +119,7 @@ func (v *verification) store(ctx context.Context, session *queue.Session) error 
 		}
 		v.key = own.Key
 	}
-	var earlier *audit.Checkpoint
+	var earlier audit.Checkpoints
 	if v.key != "" {
 		var err error
 		if _, earlier, err = v.evidence(); err != nil {
@@ -168,12 +171,17 @@ func (v *verification) file(ctx context.Context, path string) error {
 			period += " " + end.word + " " + end.at.Format(time.RFC3339)
 		}
 	}
+	if len(report.Checkpoints) > 0 {
+		return v.succeed(report, fmt.Sprintf("The export verifies: %s%s, signed at %s.", describeReport(report.Report), period,
+			report.Checkpoints[0].At.Format(time.RFC3339)), earlier)
+	}
+	maps.DeleteFunc(earlier, func(topic approval.Topic, _ *audit.Checkpoint) bool { return topic != report.Checkpoint.Topic })
 	return v.succeed(report, fmt.Sprintf("The export verifies: %s and %s of %s%s, signed at %s.", terminal.Count(int(report.Items), "item"),
 		terminal.Count(int(report.Events), "event"), report.Checkpoint.Topic, period, report.Checkpoint.At.Format(time.RFC3339)), earlier)
 }
 
 // evidence reads the key, and the earlier checkpoint if one is given.
-func (v *verification) evidence() (key audit.Key, earlier *audit.Checkpoint, err error) {
+func (v *verification) evidence() (key audit.Key, earlier audit.Checkpoints, err error) {
 	if saved, err := readSavedFile(strings.TrimPrefix(v.key, "@")); err == nil {
 		v.key = saved
 	}
@@ -185,18 +193,18 @@ func (v *verification) evidence() (key audit.Key, earlier *audit.Checkpoint, err
 		return key, nil, err
 	}
 	defer file.Close()
-	earlier, err = audit.ReadCheckpoint(file, key)
+	earlier, err = audit.ReadCheckpoints(file, key)
 	return key, earlier, err
 }
 
-func (v *verification) succeed(report any, sentence string, earlier *audit.Checkpoint) error {
+func (v *verification) succeed(report any, sentence string, earlier audit.Checkpoints) error {
 	if *v.asJSON {
 		return printJSON(v.stdout, report)
 	}
 	out := terminal.For(v.stdout)
 	out.Say(terminal.Green, "%s", sentence)
-	if earlier != nil {
-		out.Say(terminal.Green, "It continues the checkpoint of %s at event %d.", earlier.Topic, earlier.Seq)
+	for _, topic := range slices.Sorted(maps.Keys(earlier)) {
+		out.Say(terminal.Green, "It continues the checkpoint of %s at event %d.", topic, earlier[topic].Seq)
 	}
 	return nil
 }

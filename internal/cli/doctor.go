@@ -87,6 +87,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 		check("undo", diagnoseUndo),
 		check("reviewers", onStore(diagnoseReviewers)),
 		check("server", onStore(diagnoseServer)),
+		check("upstreams", onStore(diagnoseSignIns)),
 		check("notify", onStore(diagnoseTargets)),
 		check("home", diagnoseHome),
 		check("secret", diagnoseSecret),

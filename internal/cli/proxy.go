@@ -71,6 +71,11 @@ func (a *app) proxy(ctx context.Context, flags proxyFlags, command []string) err
 		return err
 	}
 	connect.Obey(options.Policy, s)
+	vault := &lazyVault{settings: s}
+	defer vault.close()
+	if err := offerSignIn(&options.Upstream, options.Policy.Current(), vault); err != nil {
+		return err
+	}
 	backend := &lazyBackend{settings: s, loaded: options.Policy}
 	defer backend.close()
 	options.Queue = backend.as

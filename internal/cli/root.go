@@ -115,7 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	group(groupAgents, "Connect agents:", a.askCommand(), a.reportCommand(), a.hookCommand(), a.mcpCommand(), a.proxyCommand())
 
-	group(groupAdmin, "Administer:", a.policyCommand(), a.serveCommand(), a.notifyCommand(), a.userCommand(),
+	group(groupAdmin, "Administer:", a.policyCommand(), a.serveCommand(), a.notifyCommand(), a.upstreamCommand(), a.userCommand(),
 		a.auditCommand(), a.eraseCommand(), a.backupCommand(), a.migrateCommand(),
 	)
 	return root

@@ -3,6 +3,8 @@
 package config
 
 import (
+	"time"
+
 	"github.com/countersign/countersign/internal/policy"
 )
 
@@ -16,6 +18,8 @@ type Config struct {
 	Limits    Limits
 	Upstreams map[string]Upstream
 	Notify    []Target
+	// Retention is how long a server keeps the text of settled items and logged calls. Zero is for ever.
+	Retention time.Duration
 
 	// text is the file as it was read.
 	text []byte
@@ -40,10 +44,13 @@ type Upstream struct {
 	Headers map[string]string
 	// IgnoreAnnotations stops the server's read-only annotations being believed.
 	IgnoreAnnotations bool
+	OAuth             OAuth
+	// Private hides each agent's items in the upstream's topic from other agents.
+	Private bool
 }
 
 // Served reports whether the entry says how to reach the server. One that does
-// not only carries IgnoreAnnotations for a proxy of that name.
+// not only carries settings for a proxy of that name.
 func (u Upstream) Served() bool { return len(u.Command) > 0 || u.URL != "" }
 
 func defaults() *Config {

@@ -91,6 +91,7 @@ func (c *Config) keys() keys {
 		"undo":      c.Undo.read,
 		"rules":     each("a rule", c.readRule),
 		"upstreams": c.readUpstreams,
+		"retention": scalar(&c.Retention, retention),
 		"notify":    each("a target", c.readTarget),
 	}
 }
@@ -106,6 +107,8 @@ func (c *Config) readUpstreams(node *yaml.Node) error {
 			"url":                text(&u.URL),
 			"headers":            textMap(&u.Headers),
 			"ignore_annotations": scalar(&u.IgnoreAnnotations, boolean),
+			"oauth":              u.OAuth.read,
+			"private":            scalar(&u.Private, boolean),
 		}.read(value)
 		switch {
 		case err != nil:
@@ -118,6 +121,8 @@ func (c *Config) readUpstreams(node *yaml.Node) error {
 			return errors.New("has env or folder, which need a command")
 		case u.URL == "" && u.Headers != nil:
 			return errors.New("has headers, which need a url")
+		case u.OAuth.Enabled && (u.Command != nil || u.hasAuthorization()):
+			return errors.New("has oauth, which goes with neither a command nor an Authorization header")
 		case len(value.Content) == 0:
 			return errors.New("needs a command or a url")
 		}

@@ -84,4 +84,4 @@ func ProjectTopic(root string) string {
 }
 
 // ServerTopic is the default topic of an upstream's calls.
-func ServerTopic(name string) approval.Topic { return approval.Topic("gate/" + name) }
+func ServerTopic(name string) approval.Topic { return config.UpstreamTopic(name) }

@@ -78,7 +78,7 @@ func (q *Queue) Sweep(ctx context.Context, scope approval.Scope) error {
 // current returns an item that is up to date.
 func (s *Session) current(ctx context.Context, ref approval.Ref) (item approval.Item, err error) {
 	var behind bool
-	err = s.q.store.Read(ctx, func(r store.Reader) error {
+	err = s.read(ctx, func(r store.Reader) error {
 		if item, err = r.Item(s.caller.Topics, ref); err == nil {
 			behind, err = isBehind(r, &item, s.q.store.Now())
 		}

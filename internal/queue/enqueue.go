@@ -47,6 +47,8 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 	err = s.q.store.AttemptTogether(ctx, request.Topic, func(tx *store.Tx) error {
 		if found, err := findKeyed(tx, item.Key, &answer.Item); err != nil {
 			return err
+		} else if found && s.privacy(rules).Hides(&answer.Item) {
+			return approval.Refuse(approval.Conflict, "another agent has used this idempotency_key; send a new key")
 		} else if found && answer.Item.Fingerprint != item.Fingerprint {
 			return approval.Refuse(approval.Conflict, "idempotency_key was used for %s with another body; send the same body, or a new key", answer.Item.ID)
 		} else if found {

@@ -49,26 +49,50 @@ func (s *Session) EraseOlder(ctx context.Context, topic approval.Topic, age time
 	if err := s.permit(approval.MayManage, query.Check()); err != nil {
 		return 0, err
 	}
-	heads, err := list(ctx, s, query.Topic, store.Reader.Heads)
+	erased, err = s.eraseOlder(ctx, query.Topic, age, progress)
+	return erased, cmp.Or(err, s.q.store.Scrub(ctx))
+}
+
+// Retain is [Session.EraseOlder] in every topic, as [approval.System]. It leaves
+// [store.Store.Scrub], which makes writers wait, to a caller that knows whether it is needed.
+func (q *Queue) Retain(ctx context.Context, age time.Duration) (erased int64, err error) {
+	return q.As(approval.Caller{Actor: approval.System, Role: approval.RoleAdmin, Topics: approval.AllTopics()}).eraseOlder(ctx, "", age, nil)
+}
+
+// eraseOlder searches without a topic's lock, since a search may read the whole topic.
+func (s *Session) eraseOlder(ctx context.Context, topic approval.Topic, age time.Duration, progress audit.Progress) (erased int64, err error) {
+	heads, err := list(ctx, s, topic, store.Reader.Heads)
 	for _, head := range heads {
-		for after, more := int64(0), true; more && err == nil; progress.Say(erased, 0) {
-			var count int64
-			err = s.q.store.Write(ctx, head.Topic, func(tx *store.Tx) error {
-				old, err := tx.DecidedBefore(head.Topic, tx.Now().Add(-age), after, sweepBatch)
-				more = len(old) == sweepBatch
-				for i := 0; err == nil && i < len(old); i++ {
-					var item approval.Item
-					if item, err = tx.Load(old[i].ID); err == nil && item.Erasable() {
-						count, err = count+1, s.erase(tx, &item)
-					}
-					after = old[i].Seq
-				}
+		for after := int64(0); err == nil; progress.Say(erased, 0) {
+			var old []approval.Item
+			err = s.read(ctx, func(r store.Reader) (err error) {
+				old, err = r.DecidedBefore(head.Topic, s.q.store.Now().Add(-age), after, sweepBatch)
 				return err
 			})
-			if err == nil {
-				erased += count
+			if err != nil || len(old) == 0 {
+				break
 			}
+			var count int64
+			count, err = s.eraseSettled(ctx, head.Topic, old, age)
+			erased, after = erased+count, old[len(old)-1].Seq
 		}
 	}
-	return erased, cmp.Or(err, s.q.store.Scrub(ctx))
+	return erased, err
+}
+
+// eraseSettled erases those of the items that are settled, and old enough by the store's own clock.
+func (s *Session) eraseSettled(ctx context.Context, topic approval.Topic, old []approval.Item, age time.Duration) (erased int64, err error) {
+	err = s.q.store.Write(ctx, topic, func(tx *store.Tx) (err error) {
+		for i := 0; err == nil && i < len(old); i++ {
+			var item approval.Item
+			if item, err = tx.Load(old[i].ID); err == nil && !item.Erased() && item.Erasable() && item.DecidedAt.Before(tx.Now().Add(-age)) {
+				erased, err = erased+1, s.erase(tx, &item)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return erased, nil
 }

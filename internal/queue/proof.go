@@ -117,7 +117,7 @@ func (s *Session) PasskeyPrompt(ctx context.Context, edit approval.Edit, origin 
 	if err := s.permit(approval.MayDecide, check()); err != nil {
 		return prompt, err
 	}
-	err = s.q.store.Read(ctx, func(r store.Reader) error {
+	err = s.read(ctx, func(r store.Reader) error {
 		item, err := r.Item(s.caller.Topics, edit.Ref)
 		if err != nil {
 			return err

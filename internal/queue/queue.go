@@ -112,7 +112,7 @@ func (s *Session) scope(topic approval.Topic) (approval.Scope, error) {
 
 // peek reads an item as it is stored, without applying its clocks.
 func (s *Session) peek(ctx context.Context, ref approval.Ref) (item approval.Item, err error) {
-	err = s.q.store.Read(ctx, func(r store.Reader) error {
+	err = s.read(ctx, func(r store.Reader) error {
 		item, err = r.Item(s.caller.Topics, ref)
 		return err
 	})
@@ -135,6 +135,9 @@ func (s *Session) change(ctx context.Context, ref approval.Ref, fn func(*store.T
 	return s.write(ctx, ref.Topic, func(tx *store.Tx, answer *approval.Answer) (err error) {
 		if answer.Item, err = tx.Load(ref.ID); err != nil {
 			return err
+		}
+		if s.privacy(s.q.policy.Last()).Hides(&answer.Item) {
+			return approval.Missing(ref)
 		}
 		if err := tick(tx, &answer.Item); err != nil {
 			return err

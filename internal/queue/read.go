@@ -17,7 +17,7 @@ func list[T any](ctx context.Context, s *Session, topic approval.Topic, query fu
 	if err != nil {
 		return result, err
 	}
-	err = s.q.store.Read(ctx, func(r store.Reader) error {
+	err = s.read(ctx, func(r store.Reader) error {
 		result, err = query(r, scope)
 		return err
 	})
@@ -37,7 +37,7 @@ func (s *Session) Topics(ctx context.Context) (approval.TopicList, error) {
 	if err := s.caller.Require(approval.MayRead); err != nil {
 		return approval.TopicList{}, err
 	}
-	heads, err := list(ctx, s, "", store.Reader.Heads)
+	heads, err := list(ctx, s, "", store.Reader.VisibleHeads)
 	var topics approval.TopicList
 	for _, head := range heads {
 		if head.Topic != approval.AdminTopic {
@@ -50,14 +50,9 @@ func (s *Session) Topics(ctx context.Context) (approval.TopicList, error) {
 // Version returns a number that rises with every event of an item that the
 // caller can see, and with no other.
 func (s *Session) Version(ctx context.Context) (version int64, err error) {
-	if err := s.caller.Require(approval.MayRead); err != nil {
-		return 0, err
-	}
-	heads, err := list(ctx, s, "", store.Reader.Heads)
-	for _, head := range heads {
-		if head.Topic != approval.AdminTopic {
-			version += head.Seq
-		}
+	last, err := s.LastEvents(ctx)
+	for _, seq := range last {
+		version += seq
 	}
 	return version, err
 }
@@ -79,7 +74,7 @@ func (s *Session) Get(ctx context.Context, ref approval.Ref) (approval.Record, e
 		return err
 	}
 	var behind bool
-	err := s.q.store.Read(ctx, func(r store.Reader) (err error) {
+	err := s.read(ctx, func(r store.Reader) (err error) {
 		if err = read(r); err == nil {
 			behind, err = isBehind(r, &record.Item, s.q.store.Now())
 		}
@@ -110,6 +105,20 @@ func (s *Session) Events(ctx context.Context, topic approval.Topic, after int64)
 		return r.Events(topic, after, approval.MaxLimit)
 	})
 	return events, last, err
+}
+
+// LastEvents gives the number of the last event of each of the caller's topics that holds items.
+func (s *Session) LastEvents(ctx context.Context) (map[approval.Topic]int64, error) {
+	if err := s.caller.Require(approval.MayRead); err != nil {
+		return nil, err
+	}
+	heads, err := list(ctx, s, "", store.Reader.Heads)
+	last := map[approval.Topic]int64{}
+	for _, head := range heads {
+		last[head.Topic] = head.Seq
+	}
+	delete(last, approval.AdminTopic)
+	return last, err
 }
 
 // Watch returns a channel that receives after any event in the topic, or in

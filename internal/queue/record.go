@@ -29,8 +29,8 @@ func (s *Session) AuditKey(ctx context.Context) (audit.PublicKey, error) {
 	return audit.PublicKey{Key: signer.PublicKey}, nil
 }
 
-// Export streams the record of one of the caller's topics. After an error, what
-// was written is incomplete and unsigned.
+// Export streams the record of one of the caller's topics, or of all. After an error,
+// what was written is incomplete and unsigned.
 func (s *Session) Export(ctx context.Context, request audit.Request, to io.Writer, progress audit.Progress) error {
 	_, invalid := request.Check()
 	if err := s.permit(approval.MayAudit, invalid); err != nil {
@@ -45,7 +45,7 @@ func (s *Session) Export(ctx context.Context, request audit.Request, to io.Write
 		err = s.q.Sweep(ctx, scope)
 	}
 	if err == nil {
-		err = audit.Export(ctx, s.q.store, signer, request, to, progress)
+		err = audit.Export(ctx, s.q.store, signer, scope, request, to, progress)
 	}
 	if mismatch, ok := errors.AsType[*audit.Mismatch](err); ok {
 		return approval.Because(approval.RecordBroken).Refuse(approval.Conflict,
@@ -54,9 +54,9 @@ func (s *Session) Export(ctx context.Context, request audit.Request, to io.Write
 	return err
 }
 
-// Verify checks the record of the caller's topics, and against an earlier
-// checkpoint if that is not nil. It fails with an [*audit.Mismatch].
-func (s *Session) Verify(ctx context.Context, earlier *audit.Checkpoint, progress audit.Progress) (audit.Report, error) {
+// Verify checks the record of the caller's topics, and against any earlier
+// checkpoints. It fails with an [*audit.Mismatch].
+func (s *Session) Verify(ctx context.Context, earlier audit.Checkpoints, progress audit.Progress) (audit.Report, error) {
 	if err := s.caller.Require(approval.MayAudit); err != nil {
 		return audit.Report{}, err
 	}

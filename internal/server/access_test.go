@@ -74,6 +74,7 @@ var accessTable = []access{
 	{"GET /v1/policy", "", "", "", everyone, everyone},
 	{"GET /v1/log", "", "", "", everyone, everyone},
 	{"GET /v1/events", "", inTopic, "queued", everyone, nobody},
+	{"GET /v1/events", "", "", "queued", everyone, everyone},
 	{"GET /v1/items/{id}", "get_decision", inTopic, "queued approved own claimed failed", everyone, hidden},
 	{"GET /v1/items/{id}", "", "", "queued", everyone, hidden},
 	{"GET /v1/items/{id}/wait", "wait_for_decision", inTopic + `,"timeout_seconds":0`, "queued", everyone, hidden},

@@ -23,7 +23,12 @@ type stream struct {
 // follow returns once the stream has said where it starts.
 func follow(s *site, as testenv.HTTP, lastID string) *stream {
 	s.Helper()
-	response, err := as.Open("GET", "/v1/events?topic="+string(queuetest.Topic), "", "Last-Event-ID", lastID)
+	return followQuery(s, as, "topic="+string(queuetest.Topic), lastID)
+}
+
+func followQuery(s *site, as testenv.HTTP, query, lastID string) *stream {
+	s.Helper()
+	response, err := as.Open("GET", "/v1/events?"+query, "", "Last-Event-ID", lastID)
 	s.NoError(err)
 	s.Cleanup(func() { _ = response.Body.Close() })
 	s.Equal("200 text/event-stream", response.StatusCode, response.Header.Get("Content-Type"))
@@ -83,5 +88,55 @@ func TestEventsResumeWithoutLossOrRepeat(t *testing.T) {
 	s.Equal("1 queued", follow(s, auditor, "0").next())
 	for _, id := range []string{"x", "-1", "9999"} {
 		s.problem(auditor.Do("GET", "/v1/events?topic=client/42", "", "Last-Event-ID", id), 400, approval.InvalidArgument, "Last-Event-ID")
+	}
+}
+
+func TestOneStreamCoversAllOfATokensTopics(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	auditor := s.user("aud", approval.RoleAuditor, "client/*")
+	queue := func(topics ...approval.Topic) {
+		for _, topic := range topics {
+			request := queuetest.Request(`{}`)
+			request.Topic = topic
+			s.OK(s.Agent("local").Enqueue(t.Context(), request))
+		}
+	}
+	read := func(events *stream, count int) (seen []string) {
+		for range count {
+			events.next()
+			seen = append(seen, testenv.TextAt(events.data, "topic")+"#"+testenv.At(events.data, "seq"))
+		}
+		return seen
+	}
+	s.Equal("0", followQuery(s, auditor, "", "").lastID)
+	queue("client/a", "client/b")
+	live := followQuery(s, auditor, "", "")
+	start := live.lastID
+	queue("hidden", "client/b")
+	s.Equal("[client/b#2]", read(live, 1))
+	queue("client/new")
+	s.Equal("[client/new#1]", read(live, 1))
+
+	// Whichever event a client saw last, it gets the rest once.
+	queue("client/a")
+	want := []string{"client/a#1", "client/a#2", "client/b#1", "client/b#2", "client/new#1"}
+	for i, id := 0, "0"; i < len(want); i++ {
+		resumed := followQuery(s, auditor, "topic=*", id)
+		s.Equal(fmt.Sprint(want[i:i+1]), read(resumed, 1))
+		id = resumed.lastID
+		s.Equal(fmt.Sprint(want[i+1:]), read(resumed, len(want)-i-1))
+	}
+	s.Equal("[client/a#2 client/b#2 client/new#1]", read(followQuery(s, auditor, "", start), 3))
+	s.Equal("[client/b#2]", read(followQuery(s, s.user("narrow", approval.RoleAuditor, "client/b"), "", start), 1))
+	s.Equal("[client/a#1]", read(followQuery(s, s.user("wide", approval.RoleAuditor, "*"), "", "0"), 1))
+
+	restored := newSite(t, "")
+	request := queuetest.Request(`{}`)
+	request.Topic = "client/b"
+	s.OK(restored.Agent("local").Enqueue(t.Context(), request))
+	s.problem(restored.user("aud", approval.RoleAuditor, "*").Do("GET", "/v1/events", "", "Last-Event-ID", live.lastID), 400, approval.InvalidArgument, "Last-Event-ID")
+	for _, id := range []string{"7", "12", "!", start[:len(start)-2]} {
+		s.problem(auditor.Do("GET", "/v1/events", "", "Last-Event-ID", id), 400, approval.InvalidArgument, "Last-Event-ID")
 	}
 }

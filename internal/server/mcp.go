@@ -15,7 +15,7 @@ import (
 type callerKey struct{}
 
 // mountMCP serves the queue's tools and the gateway, and runs approved calls.
-func (s *Server) mountMCP() {
+func (s *Server) mountMCP() *proxy.Gateway {
 	access := func(r *http.Request, view func(approval.Caller) *queue.Session) (approval.Queue, approval.Caller) {
 		caller := r.Context().Value(callerKey{}).(approval.Caller)
 		return interruptible{Queue: view(caller), request: r.Context(), stopping: s.stopping}, caller
@@ -28,10 +28,11 @@ func (s *Server) mountMCP() {
 	gateway := proxy.NewGateway(proxy.GatewayOptions{
 		Policy: s.queue.Policy(), Settings: s.queue.Settings(),
 		Access: func(r *http.Request) (gate.Queue, approval.Caller) { return access(r, gated) },
-		System: system, Watch: system.Watch, Inbox: s.PublicURL(),
+		System: system, Watch: system.Watch, Inbox: s.PublicURL(), Vault: s.queue.Users().UpstreamVault(),
 	})
 	s.handle("/mcp/{upstream}", s.withCaller(gateway))
 	s.run(gateway.Run)
+	return gateway
 }
 
 func (s *Server) withCaller(next http.Handler) http.Handler {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/countersign/countersign/internal/agents/proxy"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/people/notify"
 	"github.com/countersign/countersign/internal/queue"
@@ -30,7 +31,8 @@ var (
 // metrics counts the store's events, so every replica gives the same figures
 // and a restart loses none. Each event is read once.
 type metrics struct {
-	queue *queue.Queue
+	queue   *queue.Queue
+	gateway *proxy.Gateway
 
 	mu      sync.Mutex
 	tallies map[approval.Topic]*tally
@@ -50,8 +52,8 @@ type tally struct {
 	within  [len(decisionBuckets)]int
 }
 
-func newMetrics(q *queue.Queue) *metrics {
-	return &metrics{queue: q, tallies: map[approval.Topic]*tally{}}
+func newMetrics(q *queue.Queue, gateway *proxy.Gateway) *metrics {
+	return &metrics{queue: q, gateway: gateway, tallies: map[approval.Topic]*tally{}}
 }
 
 // serve writes Prometheus's text format, for the caller's topics only.
@@ -63,6 +65,14 @@ func (m *metrics) serve(w http.ResponseWriter, r *http.Request, caller approval.
 	if err != nil {
 		return err
 	}
+	upstreams, err := m.gateway.Health(r.Context())
+	if err != nil {
+		return err
+	}
+	// A private topic's figures tell of other agents' calls.
+	session := m.queue.As(caller)
+	tallies = slices.DeleteFunc(tallies, func(t tally) bool { return !session.SeesAllOf(t.topic) })
+	upstreams = slices.DeleteFunc(upstreams, func(u proxy.Health) bool { return !session.SeesAllOf(u.Topic) })
 	// A target's figures tell of every topic.
 	var targets []notify.Health
 	if slices.Contains(caller.Topics, "*") {
@@ -72,6 +82,7 @@ func (m *metrics) serve(w http.ResponseWriter, r *http.Request, caller approval.
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	writeTallies(w, tallies, m.queue.Store().Now())
+	writeUpstreams(w, upstreams)
 	writeTargets(w, targets)
 	return nil
 }
@@ -150,20 +161,35 @@ func (t *tally) count(m store.Milestone) {
 // labels, which start with a comma, follow the topic.
 type sampler func(suffix, labels string, value any)
 
+// label quotes a label's value.
+func label[T ~string](value T) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(string(value)) + `"`
+}
+
+func describe(w io.Writer, name, kind, help string) {
+	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
+}
+
+func bit(truth bool) int64 {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
 func writeTallies(w io.Writer, tallies []tally, now time.Time) {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`) // a topic holds no line break
 	family := func(name, kind, help string, samples func(*tally, sampler)) {
-		fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
+		describe(w, name, kind, help)
 		for _, t := range tallies {
 			samples(&t, func(suffix, labels string, value any) {
-				fmt.Fprintf(w, "%s%s{topic=\"%s\"%s} %v\n", name, suffix, escape.Replace(string(t.topic)), labels, value)
+				fmt.Fprintf(w, "%s%s{topic=%s%s} %v\n", name, suffix, label(t.topic), labels, value)
 			})
 		}
 	}
-	counts := func(label string, types []approval.EventType) func(*tally, sampler) {
+	counts := func(key string, types []approval.EventType) func(*tally, sampler) {
 		return func(t *tally, sample sampler) {
 			for _, event := range types {
-				sample("", fmt.Sprintf(",%s=%q", label, event), t.events[event])
+				sample("", fmt.Sprintf(",%s=%q", key, event), t.events[event])
 			}
 		}
 	}
@@ -190,18 +216,44 @@ func writeTallies(w io.Writer, tallies []tally, now time.Time) {
 
 func writeTargets(w io.Writer, targets []notify.Health) {
 	family := func(name, kind, help string, value func(notify.Health) int64) {
-		fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
+		describe(w, name, kind, help)
 		for _, t := range targets {
 			fmt.Fprintf(w, "%s{target=%q} %d\n", name, t.Target.Name, value(t))
 		}
 	}
 	family("countersign_notification_target_failing", "gauge", "1 if the last attempt to notify the target failed.", func(t notify.Health) int64 {
-		if t.Problem != "" {
-			return 1
-		}
-		return 0
+		return bit(t.Problem != "")
 	})
 	family("countersign_notifications_waiting", "gauge", "Notices that have yet to be delivered.", func(t notify.Health) int64 { return int64(t.Waiting) })
 	family("countersign_notifications_sent_total", "counter", "Notices delivered, alone or in a digest.", func(t notify.Health) int64 { return t.Sent })
 	family("countersign_notifications_dropped_total", "counter", "Notices given up after three days.", func(t notify.Health) int64 { return t.Dropped })
+}
+
+// writeUpstreams writes what this replica has seen, and only the sign-ins from the store.
+func writeUpstreams(w io.Writer, upstreams []proxy.Health) {
+	family := func(name, kind, help string, samples func(proxy.Health, sampler)) {
+		describe(w, name, kind, help)
+		for _, u := range upstreams {
+			samples(u, func(_, labels string, value any) {
+				fmt.Fprintf(w, "%s{topic=%s,upstream=%s%s} %v\n", name, label(u.Topic), label(u.Name), labels, value)
+			})
+		}
+	}
+	family("countersign_passed_calls_total", "counter", "Calls that this replica's gateway passed without a verdict.", func(u proxy.Health, sample sampler) {
+		sample("", `,outcome="succeeded"`, u.PassedSucceeded)
+		sample("", `,outcome="failed"`, u.PassedFailed)
+	})
+	family("countersign_upstream_up", "gauge", "1 if the upstream answered this replica's last request.", func(u proxy.Health, sample sampler) {
+		if u.Up != nil {
+			sample("", "", bit(*u.Up))
+		}
+	})
+	family("countersign_upstream_failures_total", "counter", "Requests and attempts to connect that the upstream did not answer.", func(u proxy.Health, sample sampler) {
+		sample("", "", u.Failures)
+	})
+	family("countersign_upstream_signed_in", "gauge", "0 if the upstream needs countersign upstream login.", func(u proxy.Health, sample sampler) {
+		if u.SignedIn != nil {
+			sample("", "", bit(*u.SignedIn))
+		}
+	})
 }

@@ -21,13 +21,14 @@ const sweepInterval = time.Second
 func (s *Server) mount() {
 	s.handle("GET /healthz", probe(func() error { return nil }))
 	s.handle("GET /readyz", probe(s.roster.Refresh))
-	s.handle("GET /metrics", s.withToken(newMetrics(s.queue).serve))
 	s.mountAPI()
-	s.mountMCP()
+	gateway := s.mountMCP()
+	s.handle("GET /metrics", s.withToken(newMetrics(s.queue, gateway).serve))
 	s.mountInbox()
 
 	s.run(s.sweep)
 	s.run(s.beat)
+	s.run(s.retain)
 	s.run(func(ctx context.Context) { notify.Run(ctx, s.queue, s.PublicURL()) })
 }
 

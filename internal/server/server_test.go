@@ -168,7 +168,7 @@ func TestInputAsPeopleSendIt(t *testing.T) {
 		{"GET", "/v1/pending?topic=100%", "", "percent-encode"},
 		{"GET", "/v1/history?since=03/04/2027", "", "ambiguous"},
 		{"GET", item + "/wait?timeout_seconds=-1", "", "timeout_seconds"},
-		{"GET", "/v1/events", "", "topic"},
+		{"GET", "/v1/events?topic=a*", "", "topic"},
 	} {
 		s.problem(ana.Do(bad.method, bad.path, bad.body), 400, approval.InvalidArgument, bad.words)
 	}

@@ -21,6 +21,7 @@ func (r Reader) LiveGrants(scope approval.Scope, now time.Time) ([]approval.Gran
 	f.and("expires_at > " + f.parameter(now.UnixMicro()) + " AND revoked_at IS NULL AND used < uses")
 	// The topic's time does not go back with the clock.
 	f.and("expires_at > (SELECT last_at FROM topics WHERE topics.topic = grants.topic)")
+	r.privacy.narrow(f, "grants.id")
 	return selectAll(r.run, grantColumns, "FROM grants"+f.where()+" ORDER BY expires_at, id", f.args...)
 }
 

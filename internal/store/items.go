@@ -15,6 +15,7 @@ type Reader struct {
 	sql *dialect
 	// settings, if not nil, holds all of them, read once for a batch.
 	settings map[Setting]string
+	privacy  Privacy
 }
 
 // fixedColumns change only by erasure.
@@ -112,7 +113,7 @@ func (r Reader) Item(scope approval.Scope, ref approval.Ref) (approval.Item, err
 	if err != nil {
 		return approval.Item{}, err
 	}
-	if len(items) == 0 || !scope.Holds(items[0].Topic) || ref.Topic != "" && ref.Topic != items[0].Topic {
+	if len(items) == 0 || !scope.Holds(items[0].Topic) || r.privacy.Hides(&items[0]) || ref.Topic != "" && ref.Topic != items[0].Topic {
 		return approval.Item{}, approval.Missing(ref)
 	}
 	return items[0], nil
@@ -122,6 +123,7 @@ func (r Reader) Item(scope approval.Scope, ref approval.Ref) (approval.Item, err
 func (r Reader) Pending(scope approval.Scope, limit int) (Listing, error) {
 	f := r.sql.within("topic", scope)
 	f.and(isPending)
+	r.privacy.narrow(f, "items.id")
 	return r.page(scope, f, pendingOrder, limit, 0)
 }
 
@@ -136,8 +138,10 @@ func (r Reader) History(scope approval.Scope, query *approval.HistoryQuery, peri
 		f.and("created_at <= " + f.parameter(period.Until.UnixMicro()))
 	}
 	if NeedsIndex(query) {
+		r.privacy.narrow(f, "search.id")
 		return r.search(f, query)
 	}
+	r.privacy.narrow(f, "items.id")
 	if len(query.Statuses) > 0 {
 		oneOf(f, "status", query.Statuses)
 	}

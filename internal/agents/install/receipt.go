@@ -33,6 +33,10 @@ type receipt struct {
 type original struct {
 	URLKey string `json:"url_key,omitzero"`
 	Type   string `json:"type,omitzero"`
+	// Name, URL and the entry's own OAuth settings are also for `upstream login`.
+	Name  string    `json:"name,omitzero"`
+	URL   string    `json:"url,omitzero"`
+	OAuth []setting `json:"oauth,omitempty"`
 }
 
 // recordName is the name, without an extension, of an installation's records.

@@ -178,12 +178,16 @@ func (in *installer) wrapRemote(d *document, e entry) error {
 	}
 	for _, member := range payload.Object(e.value).Members() {
 		key := strings.ToLower(member.Key)
-		if strings.Contains(key, "header") || strings.Contains(key, "auth") || strings.Contains(key, "token") {
+		if isOAuthSetting(member) {
+			was.OAuth = append(was.OAuth, setting{member.Key, member.Value})
+		} else if strings.Contains(key, "header") || strings.Contains(key, "auth") || strings.Contains(key, "token") {
 			return fmt.Errorf("%s: the server %q signs in with %q, which setup will not move to a command line; write the entry by hand, as `countersign proxy --help` shows",
 				d.file, e.name, member.Key)
 		}
 	}
+	was.Name, was.URL = e.name, url
 	in.receipt.Wrapped[e.at.String()] = was
+	in.takeOverSignIn(d, e, was)
 	d.rename(at.to(was.URLKey), "command")
 	d.set(at.to("command"), payload.String(in.machine.Binary))
 	d.set(at.to("args"), listOf("proxy", "--name", e.name, "--url", url))
@@ -229,6 +233,9 @@ func (in *installer) unwrap(d *document, e entry) {
 	d.rename(at.to("command"), was.URLKey)
 	if was.Type != "" {
 		d.set(at.to("type"), payload.String(was.Type))
+	}
+	for _, setting := range was.OAuth {
+		d.set(at.to(setting.Key), setting.Value)
 	}
 }
 

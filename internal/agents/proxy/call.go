@@ -115,7 +115,9 @@ func (r *relay) admit(ctx context.Context, session *upstream.Session, req *reque
 	}
 	tool.ReadOnly = tool.ReadOnly && !g.Config.Upstreams[g.Upstream].IgnoreAnnotations
 	reply, err := r.forward(ctx, session, req, tool)
-	_, _ = g.Finish(ctx, request, approval.Report{Outcome: passedOutcome(reply, err)}) // the client has its answer either way
+	outcome := passedOutcome(reply, err)
+	r.meter.countPassed(outcome)
+	_, _ = g.Finish(ctx, request, approval.Report{Outcome: outcome}) // the client has its answer either way
 	return reply, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/countersign/countersign/internal/agents/proxy/signin"
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/clock"
@@ -50,6 +51,8 @@ type GatewayOptions struct {
 	Settings config.Settings
 	// Inbox is the inbox's public base URL.
 	Inbox string
+	// Vault holds the sign-ins to upstreams.
+	Vault signin.Vault
 }
 
 // Gateway serves each configured upstream at /mcp/NAME. The server checks
@@ -64,6 +67,7 @@ type Gateway struct {
 
 	mu          sync.Mutex
 	connections map[connectionKey]*connection
+	meters      sync.Map // an upstream's name to its *meter
 }
 
 // connectionKey gives each agent its own connection to an upstream, since over
@@ -177,19 +181,26 @@ func (g *Gateway) acquire(name string, configured config.Upstream, requester app
 	c := g.connections[key]
 	if c == nil {
 		inherited := g.options.Policy.Current().WithoutVariables(config.WithoutSecrets(os.Environ()))
-		endpoint, err := endpointOf(configured, inherited)
+		endpoint, err := EndpointOf(configured, inherited)
+		if err == nil && configured.OAuth.Enabled {
+			endpoint.Credentials, err = keeperOf(name, configured, endpoint, g.options.Vault)
+		}
 		if err != nil {
 			slog.Error("an upstream cannot be used", "upstream", name, "error", err)
 			return nil, approval.Refuse(approval.Unavailable, "the upstream %q is not set up correctly; the server's log says why", name)
 		}
 		gated := Upstream{Name: name, Topic: gate.ServerTopic(name), Endpoint: endpoint}
-		c = &connection{relay: &relay{Upstream: gated, policy: g.options.Policy, runner: g.runner}}
+		c = &connection{relay: &relay{Upstream: gated, policy: g.options.Policy, runner: g.runner, meter: g.meterOf(name)}}
 		c.gate = gate.Gate{Settings: g.options.Settings, Channels: gate.Channels{Server: true, Inbox: g.options.Inbox}}
 		c.connect(approval.ViaGateway, hello(gatewayCapabilities, ""), key.modern)
 		g.connections[key] = c
 	}
 	c.busy.Add(1)
 	return c, nil
+}
+
+func keeperOf(name string, configured config.Upstream, endpoint upstream.Endpoint, vault signin.Vault) (*signin.Keeper, error) {
+	return signin.New(signin.Options{Name: name, Endpoint: endpoint, OAuth: configured.OAuth, Vault: vault, OnServer: true})
 }
 
 func (g *Gateway) release(c *connection) {
@@ -213,8 +224,8 @@ func (g *Gateway) closeUnused(idle time.Duration) {
 	}
 }
 
-// endpointOf fills in an upstream's variables, and adds its own to the inherited ones.
-func endpointOf(configured config.Upstream, inherited []string) (endpoint upstream.Endpoint, err error) {
+// EndpointOf fills in an upstream's variables, and adds its own to the inherited ones.
+func EndpointOf(configured config.Upstream, inherited []string) (endpoint upstream.Endpoint, err error) {
 	expand := func(text string) string {
 		expanded, missing := config.Expand(text)
 		err = errors.Join(err, missing)

@@ -45,6 +45,8 @@ type relay struct {
 	client upstream.Peer
 	// held, if set, is told of each call that waits for its verdict.
 	held func(approval.Item)
+	// meter is set in a gateway.
+	meter *meter
 
 	// busy counts the requests and runs that need the link.
 	busy      atomic.Int64
@@ -57,7 +59,7 @@ func (r *relay) connect(via approval.Via, hello rpc.JSON, modern bool) {
 	r.log = slog.With("upstream", r.Name)
 	r.gate.Via, r.gate.Upstream, r.gate.Target, r.gate.Folder = via, r.Name, r.Endpoint.Target(), r.Endpoint.Dir
 	r.gate.Topic, r.gate.Channels.Tool = r.Topic, true
-	r.link = upstream.New(upstream.Options{Endpoint: r.Endpoint, Hello: hello, PreferModern: modern, Peer: r, Log: r.log})
+	r.link = upstream.New(upstream.Options{Endpoint: r.Endpoint, Hello: hello, PreferModern: modern, Peer: r, Log: r.log, Observe: r.meter.observe})
 }
 
 // handle answers a request.

@@ -53,3 +53,12 @@ ALTER TABLE users ADD COLUMN confirmed_until BIGINT;
 ALTER TABLE users ADD COLUMN refresh_token TEXT NOT NULL DEFAULT '';
 ALTER TABLE users ADD COLUMN recheck_at BIGINT;
 CREATE UNIQUE INDEX users_subject ON users (issuer, subject, owner) WHERE issuer <> '';
+
+-- The gate's OAuth sign-ins to upstreams, encrypted. The target is a digest of
+-- the upstream's URL, so that no token goes to another server of the same name.
+CREATE TABLE upstream_sign_ins (
+  name   TEXT NOT NULL,
+  target TEXT NOT NULL,
+  sealed TEXT NOT NULL,
+  PRIMARY KEY (name, target)
+);

@@ -45,6 +45,10 @@ func (l *Link) connect() (session *Session, err error) {
 		if err = greet(session, ctx); err == nil {
 			return session, nil
 		}
+		if _, refused := errors.AsType[credentialsError](err); refused {
+			cause = err
+			break
+		}
 		// The failure of initialize says the most, since most servers know that request.
 		if i == len(greetings)-2 || cause == nil {
 			cause = err

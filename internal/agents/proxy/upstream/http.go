@@ -32,14 +32,16 @@ type httpTransport struct {
 var httpClient = sync.OnceValue(func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 32
-	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		// The configured headers are for the configured origin alone.
-		if first := via[0]; len(via) > 3 || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
+	return &http.Client{Transport: transport, CheckRedirect: KeepOrigin}
 })
+
+// KeepOrigin is an [http.Client.CheckRedirect] for requests whose credentials are for their first origin alone.
+func KeepOrigin(next *http.Request, via []*http.Request) error {
+	if first := via[0]; len(via) > 3 || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
 
 func (t *httpTransport) send(ctx context.Context, message rpc.Message, from *exchange) error {
 	header := t.header()
@@ -223,7 +225,7 @@ func (t *httpTransport) header() http.Header {
 	return header
 }
 
-func (t *httpTransport) do(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
+func (t *httpTransport) doOnce(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, method, t.session.link.options.Endpoint.URL, bytes.NewReader(body))

@@ -39,6 +39,8 @@ type Endpoint struct {
 	Env    []string
 	URL    string
 	Header http.Header
+	// Credentials, if set, sign in to the URL.
+	Credentials Credentials
 }
 
 // Target returns the digest by which held calls know the upstream.
@@ -64,6 +66,8 @@ type Options struct {
 	// Peer takes whatever belongs to no request.
 	Peer Peer
 	Log  *slog.Logger
+	// Observe, if set, is told whether each attempt to connect and each request got an answer.
+	Observe func(answered bool)
 }
 
 // Request is one request to an upstream.
@@ -142,6 +146,7 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		l.sessions.Go(func() {
 			defer close(next.done)
 			next.session, next.err = l.connect()
+			l.observe(l.ctx, next.err)
 			if next.err == nil && again {
 				l.restore(next.session)
 				next.session.announceChanges()
@@ -158,6 +163,13 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		return current.session, nil
 	case <-ctx.Done():
 		return nil, notSent(context.Cause(ctx))
+	}
+}
+
+// observe passes over a failure that only means that nobody waited for the answer.
+func (l *Link) observe(ctx context.Context, err error) {
+	if l.options.Observe != nil && (err == nil || !errors.Is(ctx.Err(), context.Canceled) && l.ctx.Err() == nil) {
+		l.options.Observe(err == nil)
 	}
 }
 

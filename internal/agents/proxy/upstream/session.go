@@ -82,7 +82,11 @@ func (s *Session) Call(ctx context.Context, request Request) (rpc.Message, error
 	} else {
 		request.Params = legacyParams(request.Params)
 	}
-	return s.exchange(ctx, request)
+	reply, err := s.exchange(ctx, request)
+	if request.Method != "subscriptions/listen" { // which ends without an answer
+		s.link.observe(ctx, err)
+	}
+	return reply, err
 }
 
 // Notify sends a notification.
