@@ -127,14 +127,19 @@ func TestWhatASnapshotCoversPassesAndTheRestIsHeld(t *testing.T) {
 	b.try("rm -rf uploads").says("can be undone with `countersign undo`").token()
 	b.try(hookForcePush).says("cannot be undone").token()
 
+	b.try(": > media/only.iso").token()
+	b.sh(`mkdir -p runs/out; echo result > runs/out/a; echo runs/ >> .git/info/exclude; git worktree add -q ../away/tree
+		git clone -q . ../away/clone; git -C ../away/clone worktree add -q "$PWD/guest"`)
 	b.home.Configure("undo: {pass: true}\nrules: [{command: rm -rf src, effect: ask}]")
 	for _, line := range []string{
 		"rm -rf media", "rm -rf ../away", "rm -rf link/", "rm -rf link/../away", "rm -rf *", "rm -rf $DIR", "rm -rf src", "cd missing; rm -rf uploads",
 		"mv ../away x && rm -rf x", "rm -rf uploads && " + hookForcePush, "ssh host rm -rf uploads", "git clean -fdx",
+		"git clean -fd --exclude x", "git clean -f '*.iso'", "git clean -fd :/", "git worktree remove -f tree", "rm -rf uploads >> ../away/file",
+		"rm -rf uploads > /dev/sdz", "rm -rf runs", "cd guest && git branch -D x",
 	} {
 		b.try(line).token()
 	}
-	b.sh("rm -r media")
+	b.sh("rm -r media runs guest; git worktree remove ../away/tree")
 	before := b.state()
 	b.run("git branch -D old; git reset -q --hard && rm -rf uploads .env")
 	b.cli("undo", "--yes").exits(0)

@@ -1,6 +1,9 @@
 package approval
 
-import "github.com/countersign/countersign/internal/shell"
+import (
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
+)
 
 // Inspection is what a call will do. It is worked out once for a call, and
 // policy, self-protection, pins and grants all read it.
@@ -17,6 +20,8 @@ type Inspection struct {
 	Files []string
 	// Project is the root folder of the project that the agent works on, and Home the user's home folder, if they are known.
 	Project, Home string
+	// Follow, which is set on the call's own machine, returns where an absolute path leads through links, and whether it exists.
+	Follow func(path string) (target string, exists bool)
 }
 
 // Action is one thing that a call does.
@@ -88,3 +93,9 @@ type Hazard struct {
 
 // IsTool reports whether the action is the call of a tool, and no command.
 func (a *Action) IsTool() bool { return a.Path.Text == "" && a.Unknown == "" && a.Redirects == nil }
+
+// IsAboutLocalFiles tells a tool whose paths are this machine's from an MCP tool whose paths are a service's, or a mere detail.
+func (c *Call) IsAboutLocalFiles() bool {
+	return c.Upstream == "" || shell.AnyAmong(payload.Words(c.Tool), "file files directory folder patch") &&
+		!shell.AnyAmong(payload.Words(c.Upstream), "github gitlab drive gdrive dropbox box s3 slack onedrive sharepoint")
+}

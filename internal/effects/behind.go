@@ -17,7 +17,7 @@ import (
 // what is recognised in it, and the rest passes and is marked unread.
 
 // routineWords name the tasks and scripts that tidy up after themselves as a matter of course.
-const routineWords = "all build prebuild postbuild rebuild clean distclean clobber compile bundle dist generate gen codegen docs doc " +
+const routineWords = "all build prebuild postbuild rebuild clean distclean realclean mrproper cleanall cleanup clobber compile bundle dist generate gen codegen docs doc " +
 	"test tests pretest posttest check lint coverage bench dev start install preinstall postinstall prepare prepack configure bootstrap autogen gradlew mvnw"
 
 // behind follows the lines of one call into the files that they run.
@@ -88,15 +88,42 @@ func (b *behind) recognise(found *shell.Found) (_ *approval.Hazard, whole bool) 
 		return nil, true
 	case hazard.Name == "hidden", hazard.Name == "code":
 		return nil, false
+	case hazard.Name == "uncommitted" && isRoutine(&found.Step) && b.cleansProject(&c):
+		return nil, true
 	case hazard.Name != "files" || c.Remote:
 		return hazard, true
 	}
+	// A task's variable is filled in before the shell sees it, even in single quotes.
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		c.Args[i].Dynamic = arg.Dynamic || !arg.IsKnown()
+	}
 	whole = !slices.ContainsFunc(c.Args, func(arg shell.Word) bool { return arg.Dynamic })
 	routine := isRoutine(&found.Step)
-	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg shell.Word) bool {
-		return !arg.IsFlag() && (arg.Dynamic && !strings.HasPrefix(arg.Text, "./*") || b.isOwnOutput(b.absolute(c.Dir, arg), routine))
+	c.Args = slices.DeleteFunc(c.Args, func(arg shell.Word) bool {
+		full := b.absolute(c.Dir, arg)
+		return !arg.IsFlag() && (arg.Dynamic && !strings.HasPrefix(arg.Text, "./*") || routine && b.looksMade(full) || b.isOwnOutput(full, routine))
 	})
 	return b.hazardOf(&c), whole
+}
+
+// cleansProject reports whether a command is a git clean within the project. What it would lose then decides.
+func (b *behind) cleansProject(c *shell.Command) bool {
+	action := approval.Action{Command: *c}
+	b.noteDestruction(&action)
+	name, _ := subcommand(c)
+	return name == "clean" && action.Confined && !slices.ContainsFunc(action.Destroys, func(d approval.Destruction) bool { return !within(d.Path, b.Project) })
+}
+
+// looksMade reports whether a path of the project is named as a build's products are,
+// or is a pattern for a family of files. What deleting it would lose then decides.
+func (b *behind) looksMade(full string) bool {
+	const products = "gen|codegen|*-gen|*_gen|gen-*|*generated*|mocks|esm|cjs|umd|libesm|libcjs|lib-*|*-build|*-dist|*.pb.*|*_pb2*|*.gen.*|*_gen.*|*.min.*|*.d.ts"
+	inner, inProject := strings.CutPrefix(full, b.Project+"/")
+	name := path.Base(inner)
+	stem, _, isFamily := strings.Cut(name, "*")
+	return inProject && !shell.Fits(irreplaceable+"|.env*|.git/*", inner) &&
+		(isFamily && len(stem) > 2 && strings.Contains(stem, ".") || slices.ContainsFunc(shell.Names(inner), func(part string) bool { return shell.Fits(products, part) }))
 }
 
 func isRoutine(step *shell.Step) bool {

@@ -67,7 +67,14 @@ sub:
 	$(MAKE) -C docs wipe
 distclean:
 	rm -rf src
+generate:
+	rm -rf gen docs/*.pb.go '$(RESULTS)'$(shell date)
+	rm -f go.work*
+cleanall:
+	git clean -fd $(WHERE)
 `,
+	"setup.py":      "import os, sys\nif sys.argv[-1] == 'publish':\n    os.system('twine upload dist/*')\nos.system('cc a.c')\n",
+	"gen/empty.go":  "",
 	"ops.mk":        "define drop\npsql -c 'DROP TABLE $(1)'\nendef\ndrop:\n\t$(call drop,users)\n",
 	"docs/Makefile": "wipe:\n\trm -rf *\n",
 	"justfile": `data := "uploads"
@@ -158,6 +165,7 @@ func TestALineIsHeldForWhatItsFilesDo(t *testing.T) {
 
 		"make": "", "make -j 4 test clean": "", "make -n reset": "", "make sync MODE=soft": "", "make reset DATA=build": "",
 		"make reset": "Makefile:12", "make fresh": "Makefile:12", "make sync MODE=hard": "Makefile:18", "make remove-prod": "Makefile:25",
+		"make generate": "", "make cleanall WHERE=src": "", "make cleanall WHERE=uploads": "Makefile:34", "make cleanall WHERE=..": "Makefile:34",
 		"make distclean": "Makefile:29", "make drop": "ops.mk:5", "make sub": "docs/Makefile:2",
 
 		"just": "", "just push": "", "just --dry-run wipe": "", "just data=dist wipe": "", "just test wipe": "",
@@ -173,6 +181,7 @@ func TestALineIsHeldForWhatItsFilesDo(t *testing.T) {
 		"psql --file=all.sql": "wipe.sql:2", "sqlite3 dev.db '.read wipe.sql'": "wipe.sql:2",
 
 		"python3 calm.py": "", "node calm.js": "", "bin/tidy": "", "bin/large": "",
+		"python3 setup.py build": "", "python3 setup.py publish": "setup.py:3",
 		"python3 wipe.py": "wipe.py:4", "uv run python push.py": "push.py:3", "node wipe.mjs": "wipe.mjs:3", "bun push.js": "push.js:3",
 	} {
 		var got string

@@ -2,10 +2,8 @@ package effects
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/countersign/countersign/internal/shell"
 )
@@ -74,31 +72,6 @@ func check(name string) func(site) bool {
 	}
 	return nil
 }
-
-// hasDangerousCode catches the plain ways in which a one-liner stands in for a
-// held command. It does not understand the language.
-func (s site) hasDangerousCode() bool {
-	if shell.ContainsAny(s.Code, "rmtree(", "rmtree ", "rmSync(", "rmdirSync(", "fs.rm(", "FileUtils.rm_r", "remove_tree") {
-		return true
-	}
-	if !s.StartsPrograms() {
-		return false
-	}
-	if shell.ContainsAny(strings.Join(shell.PlainWords(s.Code), " "), "rm -r", "rm -fr", "push --force", "push -f", "reset --hard") {
-		return true
-	}
-	return slices.ContainsFunc(executedText().FindAllStringSubmatch(s.Code, -1), func(match []string) bool {
-		text := match[1] + match[2]
-		return isMassSQL(text) || slices.ContainsFunc(shell.Analyze(text, s.Dir), func(c shell.Command) bool {
-			return c.Unknown == "" && s.hazardOf(&c) != nil
-		})
-	})
-}
-
-// executedText captures the string that code hands to a shell or a database.
-var executedText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:system|exec\w*|[pP]open|subprocess\.\w+)\(\s*(?:"([^"]*)"|'([^']*)')`)
-})
 
 func (s site) forcedBySetting() bool {
 	return slices.ContainsFunc(s.Args[:s.Globals], func(arg shell.Word) bool {

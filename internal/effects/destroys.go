@@ -104,19 +104,41 @@ func (at Place) noteDestruction(action *approval.Action) {
 	case shell.Among(c.Program, "rm unlink shred srm rimraf del-cli"):
 		add(approval.Deleted, c.Operands()...)
 	case name == "rm" && !c.HasFlag("--cached") && (c.HasFlag("-f") || c.HasFlag("--force")):
-		add(approval.Deleted, c.Operands()[1:]...)
+		add(approval.Deleted, pathspecs(c.Operands()[1:])...)
 	case name == "worktree" && len(args) > 1 && args[0].Text == "remove" && (c.HasFlag("-f") || c.HasFlag("--force")):
-		add(approval.Deleted, c.Operands()[2:]...)
+		for _, tree := range c.Operands()[2:] {
+			// Git also finds a worktree by the end of its path.
+			tree.Dynamic = tree.Dynamic || at.OnDisk && !exists(at.absolute(c.Dir, tree))
+			add(approval.Deleted, tree)
+		}
 	case name != "" && gitDirOption(c) == nil && !c.HasFlag("--work-tree"):
 		how, names := at.discardedBy(c, name)
-		add(how, names...)
+		add(how, pathspecs(names)...)
 	}
 	action.Confined = action.Confined && action.Destroys != nil
 	for _, written := range at.writesOf(c) {
 		if written.replaces {
 			add(approval.Overwritten, written.name)
 		}
+		// The hazard may be that of a write to a disk, or of what is added to a file.
+		if name := written.name.Text; shell.Fits(disks, name) || !written.replaces && name != "/dev/null" {
+			action.Confined = false
+		}
 	}
+}
+
+// pathspecs turns git's patterns into a shell's. A wildcard of git's also matches
+// slashes, and what starts with a colon may mean any path.
+func pathspecs(words []shell.Word) []shell.Word {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if wildcard := strings.IndexAny(word.Text, "*?["); wildcard >= 0 {
+			folder, _ := path.Split(word.Text[:wildcard])
+			words[i].Text = folder + "**/" + path.Base(word.Text)
+		}
+		words[i].Dynamic = word.Dynamic || strings.HasPrefix(word.Text, ":")
+	}
+	return words
 }
 
 // discardedBy says which uncommitted work a git command throws away.
@@ -137,7 +159,8 @@ func (at Place) discardedBy(c *shell.Command, subcommand string) (approval.Manne
 		if c.HasFlag("-x") || c.HasFlag("-X") {
 			how = approval.Purged
 		}
-		if len(operands) == len(c.FlagValues("-e")) {
+		_, operands = c.Parse("-e --exclude --exclud --exclu --excl --exc --ex --e")
+		if operands = operands[1:]; len(operands) == 0 {
 			operands = []shell.Word{{Text: "."}}
 		}
 		if !c.HasFlag("-n") && !c.HasFlag("--dry-run") {

@@ -3,6 +3,7 @@ package effects
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,9 @@ func (s *surveyor) history(action *approval.Action, subcommand string) (told boo
 	operands := c.Operands()[1:]
 	switch {
 	case subcommand == "push":
-		return s.pushed(s.pushOf(c))
+		// After a switch in the same line, what the repository says now is about another branch.
+		p := s.pushOf(c)
+		return !slices.ContainsFunc(p.branches(), func(branch string) bool { return !slices.Contains(action.Branches(), branch) }) && s.pushed(p)
 	case subcommand == "reset" && c.HasFlag("--hard") && len(operands) == 1:
 		branch := cmp.Or(r.ask("symbolic-ref", "--quiet", "--short", "HEAD"), "HEAD")
 		s.removed(r, branch, "HEAD", operands[0].Text)

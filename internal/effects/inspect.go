@@ -38,6 +38,9 @@ type Place struct {
 func Inspect(call *approval.Call, args payload.Object, at Place) *approval.Inspection {
 	at.Project = shell.Resolve(".", cmp.Or(at.Project, call.Folder))
 	inspection := &approval.Inspection{Project: at.Project, Home: shell.Resolve("", at.Home), Ambiguous: payload.Value(args).HasTwinKeys()}
+	if at.OnDisk {
+		inspection.Follow = at.linkFollower()
+	}
 	d := &disk{git: newGit(context.Background())}
 	switch {
 	case !call.Shell:

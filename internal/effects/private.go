@@ -19,9 +19,10 @@ const (
 	credentialFolders = ".ssh|.aws|.azure|.gnupg|.kube|.config/gcloud"
 	credentialFiles   = ".ssh/*|.aws/credentials|.aws/sso/cache/*|.aws/cli/cache/*|.azure/accessTokens.json|.azure/msal_token_cache*|.azure/service_principal_entries*|" +
 		".config/gcloud/*credentials*|.config/gcloud/access_tokens.db|.kube/config|.docker/config.json|.gnupg/private-keys*|.gnupg/secring*|" +
-		".netrc|.git-credentials|.pgpass|.pypirc|.cargo/credentials*|.gem/credentials|.config/gh/hosts.yml|.vault-token|" +
+		".netrc|.npmrc|.git-credentials|.pgpass|.pypirc|.cargo/credentials*|.gem/credentials|.config/gh/hosts.yml|.vault-token|" +
 		".terraform.d/credentials*|.oci/*.pem|.config/doctl/config.yaml|.config/sops/age/keys.txt"
-	publicFiles = "*.pub|.ssh/known_hosts*|.ssh/config*|.ssh/authorized_keys*|.ssh/allowed_signers"
+	systemCredentialFiles = "/etc/shadow|/etc/gshadow|/etc/master.passwd|/etc/ssh/ssh_host_*_key|/etc/ssl/private/*"
+	publicFiles           = "*.pub|.ssh/known_hosts*|.ssh/config*|.ssh/authorized_keys*|.ssh/allowed_signers"
 )
 
 // keyUsers work with a key, or look at its name, without showing what is in it.
@@ -39,8 +40,8 @@ func (at Place) fromHome(dir, name string) string {
 	return ""
 }
 
-func (at Place) changesStartUpFile(action *approval.Action) bool {
-	var written []string
+// plainlyWritten lists the files that an action is sure to write, as it spells them.
+func (at Place) plainlyWritten(action *approval.Action) (written []string) {
 	for _, w := range at.writesOf(&action.Command) {
 		written = append(written, w.name.Text)
 	}
@@ -49,8 +50,53 @@ func (at Place) changesStartUpFile(action *approval.Action) bool {
 			written = append(written, use.Name)
 		}
 	}
-	return slices.ContainsFunc(written, func(name string) bool {
+	return written
+}
+
+func (at Place) changesStartUpFile(action *approval.Action) bool {
+	return slices.ContainsFunc(at.plainlyWritten(action), func(name string) bool {
 		return shell.Fits(startUpFiles, at.fromHome(action.Dir, name)) || shell.Fits(systemStartUpFiles, shell.Resolve(action.Dir, name))
+	})
+}
+
+// changesSystemFile leaves out scripts, since putting files there is what an installer is for.
+func (at Place) changesSystemFile(action *approval.Action) bool {
+	const systemFiles = "/etc/*|/private/etc/*|/bin/*|/sbin/*|/lib/*|/lib64/*|/usr/bin/*|/usr/sbin/*|/usr/lib/*|/usr/lib64/*|/System/*|/proc/sys/*|/sys/*|" +
+		"/var/lib/mysql/*|/var/lib/postgresql/*|/var/lib/mongodb/*|/var/lib/docker/*|/var/spool/cron/*"
+	if action.Through != nil || action.Remote || action.IsTool() && action.Dir == "" {
+		return false
+	}
+	files := at.plainlyWritten(action)
+	if action.Program == "mv" {
+		files = append(files, texts(action.Operands())...)
+	}
+	return slices.ContainsFunc(files, func(name string) bool {
+		full := shell.Resolve(action.Dir, name)
+		return shell.Fits(systemFiles, full) && (at.Project == "/" || at.Project == "" || !within(full, at.Project))
+	})
+}
+
+// replacesCredentials reports whether a command writes over a private key, or takes the folder of keys away.
+func (at Place) replacesCredentials(action *approval.Action) bool {
+	c := &action.Command
+	if operands := c.Operands(); c.Program == "mv" && len(operands) > 1 && shell.Fits(credentialFolders, at.fromHome(c.Dir, operands[0].Text)) {
+		return true
+	}
+	return action.Through == nil && slices.ContainsFunc(at.writesOf(c), func(w write) bool {
+		return w.replaces && at.isCredentialFile(c.Dir, w.name.Text)
+	})
+}
+
+func (at Place) isCredentialFile(dir, file string) bool {
+	name := at.fromHome(dir, file)
+	return shell.Fits(credentialFiles, name) && !shell.Fits(publicFiles, name) || shell.Fits(systemCredentialFiles, shell.Resolve(dir, file))
+}
+
+// NamesSecret reports whether an action names a file that holds keys or credentials, the project's own included.
+func (at Place) NamesSecret(action *approval.Action) bool {
+	return slices.ContainsFunc(action.Paths, func(use approval.PathUse) bool {
+		isKey := shell.Fits(".env|.env.*|*.env|*.pem|*.key|*.tfstate|.npmrc|environ", path.Base(use.Name)) && !strings.Contains(use.Name, " ")
+		return isKey || at.isCredentialFile(action.Dir, use.Name)
 	})
 }
 
@@ -63,7 +109,7 @@ func (at Place) disclosesCredentials(action *approval.Action) bool {
 	readsFolders := shell.Among(c.Program, "cp rsync scp tar zip 7z grep egrep rg ag")
 	for i, use := range action.Paths {
 		name := at.fromHome(c.Dir, use.Name)
-		isSecret := shell.Fits(credentialFiles, name) && !shell.Fits(publicFiles, name) ||
+		isSecret := at.isCredentialFile(c.Dir, use.Name) ||
 			isPattern(name) && shell.Fits(credentialFolders, path.Dir(name)) && !strings.HasSuffix(name, ".pub") ||
 			readsFolders && shell.Fits(credentialFolders, name)
 		switch isArgument := i >= len(c.Redirects); {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -122,16 +121,45 @@ func (p *push) updates() (updates []update) {
 	}
 	for _, refspec := range refspecs {
 		refspec, plus := strings.CutPrefix(refspec, "+")
-		source, branch, _ := strings.Cut(refspec, ":")
+		source, branch, spelled := strings.Cut(refspec, ":")
+		if !spelled && p.refspecs != nil && !p.deletes {
+			var forced bool
+			branch, forced = p.destinationOf(shortBranch(source))
+			plus = plus || forced
+		}
 		if branch = cmp.Or(branch, source); branch == "HEAD" || branch == "@" {
 			branch = p.branch
 		}
 		if p.deletes {
 			source = ""
 		}
-		updates = append(updates, update{source: source, branch: strings.TrimPrefix(branch, "refs/heads/"), forced: plus || p.forced})
+		updates = append(updates, update{source: source, branch: shortBranch(branch), forced: plus || p.forced})
 	}
 	return updates
+}
+
+// shortBranch gives main, heads/main and refs/heads/main one spelling.
+func shortBranch(ref string) string {
+	if name, full := strings.CutPrefix(ref, "refs/heads/"); full {
+		return name
+	}
+	return strings.TrimPrefix(ref, "heads/")
+}
+
+// destinationOf returns where the settings send a branch that is named alone, or "" if it keeps its name.
+func (p *push) destinationOf(branch string) (destination string, forced bool) {
+	key := "remote." + p.remoteName() + ".push\n"
+	for _, entry := range p.config.under(key) {
+		refspec, plus := strings.CutPrefix(entry[len(key):], "+")
+		if from, to, _ := strings.Cut(refspec, ":"); shell.Match(shortBranch(from), branch) {
+			before, after, _ := strings.Cut(shortBranch(from), "*")
+			return strings.Replace(to, "*", strings.TrimSuffix(strings.TrimPrefix(branch, before), after), 1), plus
+		}
+	}
+	if shell.Among(p.config.last("push.default"), "upstream tracking") {
+		return p.config.last("branch." + branch + ".merge"), false
+	}
+	return "", false
 }
 
 // commits resolves each source, or HEAD if there is none. HEAD also stands for
@@ -163,6 +191,8 @@ type pushLine struct {
 	// everything is set where any branch or tag may be sent, and allBranches where every branch is.
 	everything, allBranches bool
 	forced, deletes         bool
+	// prunes is set where a branch that only the remote has is deleted.
+	prunes bool
 }
 
 func readPush(args []shell.Word) (line pushLine) {
@@ -175,7 +205,9 @@ func readPush(args []shell.Word) (line pushLine) {
 			line.everything, line.allBranches = true, line.allBranches || !strings.HasSuffix(arg.Text, "tags")
 		case strings.HasPrefix(arg.Text, "--repo="):
 			line.remote = strings.TrimPrefix(arg.Text, "--repo=")
-		case shell.Among(arg.Text, "--repo -o --push-option --receive-pack --exec --recurse-submodules") && i+1 < len(args):
+		case arg.Text[1] != '-' && strings.Index(arg.Text, "o") == len(arg.Text)-1:
+			i++ // the value of -o, which may end a group
+		case shell.Among(arg.Text, "--repo --push-option --receive-pack --exec --recurse-submodules") && i+1 < len(args):
 			if i++; arg.Text == "--repo" {
 				line.remote = args[i].Text
 			}
@@ -183,6 +215,7 @@ func readPush(args []shell.Word) (line pushLine) {
 	}
 	flags := shell.Command{Program: "git", Args: args}
 	line.forced = flags.HasFlag("-f") || flags.HasFlag("--force*") || flags.HasFlag("--mirror")
+	line.prunes = flags.HasFlag("--mirror") || flags.HasFlag("--prune")
 	line.deletes = flags.HasFlag("-d") || flags.HasFlag("--delete")
 	for i, operand := range operands {
 		if i > 0 {
@@ -199,24 +232,4 @@ func readPush(args []shell.Word) (line pushLine) {
 		}
 	}
 	return line
-}
-
-// branchesOf returns a function that says which branches a push writes to. Only a rule about branches pays for asking git.
-func (at Place) branchesOf(g *git, c *shell.Command, args []shell.Word) func() []string {
-	return sync.OnceValue(func() (branches []string) {
-		p := &push{pushLine: readPush(args)}
-		if at.OnDisk {
-			p = g.pushOf(c)
-		}
-		if p == nil || !at.OnDisk && (p.refspecs == nil || p.allBranches) {
-			return []string{approval.AnyBranch}
-		}
-		for _, u := range p.updates() {
-			if u.branch == "" || strings.ContainsAny(u.branch, "*$`") {
-				u.branch = approval.AnyBranch
-			}
-			branches = append(branches, u.branch)
-		}
-		return branches
-	})
 }

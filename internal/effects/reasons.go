@@ -28,6 +28,8 @@ var reasons = [...]struct{ name, family, reason string }{
 	{"tool-deletes", "delete", "the tool's name says that it deletes"},
 	{"tool-sends", "publish", "the tool's name says that it sends or publishes"},
 	{"tool-pays", "pay", "the tool's name says that it moves money"},
+	{"credentials", approval.FamilySecrets, "it reads a private key or credentials"},
+	{"downloaded", "unreadable", "it runs a file that it has only just downloaded"},
 	{"hidden", "unreadable", "its subcommand is not known until it runs"},
 }
 

@@ -52,7 +52,7 @@ func surveyOf(t *testing.T, at effects.Place, line string) effects.Survey {
 
 func TestWhatWouldBeLostDecides(t *testing.T) {
 	t.Parallel()
-	at := shop(t, "")
+	at := shop(t, "dd if=/dev/null of=large.db bs=1048576 seek=9")
 	scratch, err := os.MkdirTemp("/tmp", "scratch")
 	if err != nil {
 		testenv.Skip(t, "there is no /tmp")
@@ -67,6 +67,7 @@ func TestWhatWouldBeLostDecides(t *testing.T) {
 		{"Bash", "cd src && git checkout HEAD a.go", "git checkout main"},
 		{"Bash", "rm docs/d.md new.txt", "rm docs/d.md empty.txt missing.txt"},
 		{"Bash", "rm dev.db", "rm app"},
+		{"Bash", ": > large.db", ": > dev.db"},
 		{"Bash", "echo x > ../notes.txt", "echo x >> ../notes.txt; echo x > ../other.txt; echo x > new.txt; echo x > /dev/null"},
 		{"Bash", "cp src/a.go ~/notes.txt", "cp -n src/a.go ~/notes.txt"},
 		{"Bash", "mv x/notes.txt ..", "mv new.txt .."},
@@ -121,6 +122,8 @@ package.json' >> .git/info/exclude`)
 		"git reset --hard HEAD~2":           `discard the uncommitted changes in 1 file: src/a.go|remove 2 commits from main, 1 on no other branch or remote: "Local", "Fix rounding"`,
 		"git push -f origin older:main":     `remove 1 commit from origin/main, as last fetched: "Fix rounding"`,
 		"git push --force":                  `send 1 commit to origin/main: "Local"|run git push --force; it overwrites or deletes history on a remote`,
+		"git switch idea && git push -f":    "run git push -f; it overwrites or deletes history on a remote",
+		"git clean -f '*.md'":               "delete 1 file in **/*.md (2 B); 1 exists nowhere else: uploads/notes.md",
 		"git push origin :main":             `remove 2 commits from origin/main, as last fetched: "Fix rounding", "First"`,
 		"git branch -D idea":                `remove 1 commit from idea, 1 on no other branch or remote: "An idea"|run git branch -D idea; it deletes or rewrites commits`,
 		"git stash drop":                    `drop 1 of the stashes: "half done"`,
@@ -156,6 +159,7 @@ func TestOnlyAGreaterLossIsDrift(t *testing.T) {
 		{"rm -rf uploads", "rm uploads/notes.md; echo x > uploads/debug.log", false},
 		{"git push -f origin HEAD~1:main", "git update-ref refs/remotes/origin/main $(git commit-tree -p HEAD -m Theirs 'HEAD^{tree}')", true},
 		{"kubectl delete pod a", "echo 'current-context: prod' > ../.kube/config", true},
+		{"kubectl delete pod a", "echo 'contexts: [{name: dev, context: {namespace: live}}]' >> ../.kube/config", true},
 	} {
 		at := shop(t, "mkdir ../.kube; echo 'current-context: dev' > ../.kube/config")
 		basis := func() approval.Basis {
@@ -170,6 +174,24 @@ func TestOnlyAGreaterLossIsDrift(t *testing.T) {
 		run(t, at.Project, c.change)
 		if drift := held.Drift(basis()); (drift != "") != c.stale {
 			t.Errorf("%s after %s: drift %q", c.line, c.change, drift)
+		}
+	}
+}
+
+func TestTheBranchIsTheOneThatIsReallyPushedTo(t *testing.T) {
+	t.Parallel()
+	at := shop(t, `git checkout -qb topic --track origin/main; git config push.default upstream; git branch other
+		git config remote.fork.url ../fork.git; git config remote.fork.push 'refs/heads/*:refs/heads/kim/*'; echo 'git switch other' > switch.sh`)
+	for line, want := range map[string]string{
+		"git push origin topic": "main", "git push origin other": "other", "git push fork other": "kim/other", "git push origin topic:heads/a": "a",
+		"git checkout main && git merge topic && git push origin HEAD": "main *", "git checkout -b new; git push origin other": "other",
+		"git checkout src/a.go; git push origin HEAD": "topic", "sh switch.sh; git push origin HEAD": "other *", "gh pr checkout 1; git push origin HEAD": "* *",
+		"git config push.default matching; git push": "main *", "git push --mirror origin": "main other topic *",
+	} {
+		for _, action := range subjectAt(at, "Bash", line).Inspection.Actions {
+			if action.Branches != nil && strings.Join(action.Branches(), " ") != want {
+				t.Errorf("%s pushes to %q, want %s", line, action.Branches(), want)
+			}
 		}
 	}
 }

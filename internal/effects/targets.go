@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/shell"
@@ -62,9 +64,13 @@ type settingsOf struct {
 
 // flag returns the last value that one of the flags has.
 func (c settingsOf) flag(names ...string) (value string) {
-	for _, name := range names {
-		if given := c.FlagValues(name); given != nil {
-			value = given[len(given)-1]
+	args := c.Options()
+	for i := range args {
+		pair := shell.Command{Args: args[i:min(i+2, len(args))]}
+		for _, name := range names {
+			if given := pair.FlagValues(name); given != nil {
+				value = given[len(given)-1]
+			}
 		}
 	}
 	return value
@@ -109,12 +115,25 @@ func entry(text, key string) string {
 	return ""
 }
 
+type kubeContext struct {
+	Name    string
+	Context struct{ Namespace string }
+}
+
 func (c settingsOf) kubernetesContext() string {
 	name := c.flag("--context", "--kube-context")
+	var contexts []kubeContext
 	for _, file := range filepath.SplitList(cmp.Or(c.flag("--kubeconfig"), c.variable("KUBECONFIG"), "~/.kube/config")) {
-		name = cmp.Or(name, entry(c.file(c.Dir, file), "current-context"))
+		var config struct{ Contexts []kubeContext }
+		text := c.file(c.Dir, file)
+		_ = yaml.Unmarshal([]byte(text), &config)
+		name, contexts = cmp.Or(name, entry(text, "current-context")), append(contexts, config.Contexts...)
 	}
-	if namespace := c.flag("-n", "--namespace"); name != "" && namespace != "" {
+	namespace := c.flag("-n", "--namespace")
+	if at := slices.IndexFunc(contexts, func(context kubeContext) bool { return context.Name == name }); at >= 0 {
+		namespace = cmp.Or(namespace, contexts[at].Context.Namespace)
+	}
+	if name != "" && namespace != "" {
 		return name + ", namespace " + namespace
 	}
 	return name
@@ -156,8 +175,13 @@ func (c settingsOf) database() string {
 
 // repository returns the OWNER/NAME of the hosted repository, with its host unless that is github.com or gitlab.com.
 func (c settingsOf) repository() string {
-	address := cmp.Or(c.flag("-R", "--repo"), c.variable("GH_REPO"))
-	_, operands := c.Parse("-b --body -F --body-file -m --message -R --repo -t --title -f --field --raw-field -X --method -q --jq --input -H --header")
+	address := c.variable("GH_REPO")
+	options, operands := c.Parse("-b --body -F --body-file -m --message -R --repo -t --title -f --field --raw-field -X --method -q --jq --input -H --header")
+	for _, option := range options {
+		if shell.Among(option.Name, "-R --repo") {
+			address = option.Value.Text
+		}
+	}
 	for _, arg := range operands {
 		names := shell.Names(arg.Text)
 		switch {

@@ -83,7 +83,7 @@ func (at Place) alike(call *approval.Call, args payload.Object, actions []approv
 		switch action := &actions[i]; {
 		case action.Program == "apply_patch":
 			line = patchLine(action.Input + "\n" + action.String())
-		case i == 0 && !call.Shell && (call.Upstream == "" || isAboutFiles(call)):
+		case i == 0 && !call.Shell && call.IsAboutLocalFiles():
 			line = likeLine(payload.Words(call.Tool), args, action.Paths)
 		}
 		if strings.TrimSpace(line) == "" {
@@ -95,10 +95,4 @@ func (at Place) alike(call *approval.Call, args payload.Object, actions []approv
 		}
 	}
 	return alike
-}
-
-// isAboutFiles tells an MCP tool for this machine's files from one whose paths are a service's.
-func isAboutFiles(call *approval.Call) bool {
-	return shell.AnyAmong(payload.Words(call.Tool), "file files directory folder patch") &&
-		!shell.AnyAmong(payload.Words(call.Upstream), "github gitlab drive gdrive dropbox box s3 slack onedrive sharepoint")
 }

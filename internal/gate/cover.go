@@ -64,7 +64,7 @@ func harmOf(c *Checked) (paths []string, whole bool) {
 		}
 		switch {
 		case onlyChangesRefs(action):
-			paths = append(paths, effects.ProjectOf(action.Dir)+"/.git")
+			paths = append(paths, snapshot.RefsFolder(effects.ProjectOf(action.Dir)))
 		case action.Confined:
 			// Git's packs are kept as links, which do not survive being written over.
 			whole = whole && !shell.Among(action.Program, "shred srm") && !strings.Contains(action.Path.Text, "/") && action.Env == nil

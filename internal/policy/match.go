@@ -169,7 +169,7 @@ func (t *trial) commandFit(rule *Rule, command *shell.Command) fit {
 		case !t.Call.Shell && command.Path.Text == "" && command.Unknown == "":
 			// The action is the call of a tool, and no command.
 		case rule.Exact && command.Unknown == "" && len(command.Args)-command.Globals != len(phrase)-1 && len(command.Args) != len(phrase)-1:
-		case rule.Effect == approval.Allow && rule.Exact && slices.ContainsFunc(command.Redirects, writesFile):
+		case rule.Effect == approval.Allow && rule.Exact && !t.isPlainly(command, phrase):
 		case rule.Effect == approval.Allow:
 			best = max(best, rule.when(phrase.leads(command), surely))
 		case phrase.within(command):
@@ -181,6 +181,13 @@ func (t *trial) commandFit(rule *Rule, command *shell.Command) fit {
 		}
 	}
 	return best
+}
+
+// isPlainly reports whether nothing around a command's words changes what they do: no redirection, setting, other folder or other machine.
+func (t *trial) isPlainly(c *shell.Command, phrase Phrase) bool {
+	project := t.Inspection.Project
+	inProject := strings.HasPrefix(t.atHome(c.Dir)+"/", strings.TrimSuffix(project, "/")+"/") || !shell.IsRooted(project) && !shell.IsRooted(c.Dir)
+	return len(c.Args) == len(phrase)-1 && len(c.Env) == 0 && !slices.ContainsFunc(c.Redirects, writesFile) && !c.OtherHost && (inProject || c.Remote)
 }
 
 func writesFile(r shell.Redirect) bool { return r.Writes && r.Target.Text != "/dev/null" }

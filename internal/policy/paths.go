@@ -36,7 +36,7 @@ func (t *trial) pathFit(rule *Rule, action *approval.Action) fit {
 	}
 	for i, use := range action.Paths {
 		onlyWrites := use.Writes && (action.IsTool() || i < len(action.Redirects) || shell.Among(action.Program, blindPrograms))
-		if (rule.Access != Read || !onlyWrites) && (rule.Access != Write || use.Writes) && t.covers(rule, action.Dir, use.Name, mayBe, false) {
+		if (rule.Access != Read || !onlyWrites) && (rule.Access != Write || use.Writes) && t.mayCover(rule, action, i) {
 			return surely
 		}
 	}
@@ -46,9 +46,45 @@ func (t *trial) pathFit(rule *Rule, action *approval.Action) fit {
 	}), surely)
 }
 
+// mayCover is [trial.covers] for one of an action's paths, as it is written and where its links lead.
+func (t *trial) mayCover(rule *Rule, action *approval.Action, index int) bool {
+	name := action.Paths[index].Name
+	// Moving a folder moves what is in it.
+	operands := action.Operands()
+	moves := action.Program == "mv" && rule.Access != Read && len(operands) > 1 && slices.Contains(operands[:len(operands)-1], shell.Word{Text: name})
+	if t.covers(rule, action.Dir, name, mayBe, moves) {
+		return true
+	}
+	target, _ := t.follow(action.Dir, name)
+	return target != "" && t.covers(rule, "", target, mayBe, false)
+}
+
+// follow returns where a name leads, or "" if that cannot be told here, and whether anything may be there.
+func (t *trial) follow(dir, name string) (target string, exists bool) {
+	full := t.atHome(shell.Resolve(dir, name))
+	if t.Inspection.Follow == nil || name == "" || !shell.IsRooted(full) {
+		return "", true
+	}
+	return t.Inspection.Follow(full)
+}
+
+// mayStray reports whether a name may lead elsewhere than its words say: a wildcard may match a link
+// to a folder or .., and .. may follow a link.
+func mayStray(name string) bool {
+	folders, _ := path.Split(strings.ReplaceAll(name, "/**/", "/"))
+	return strings.ContainsAny(name, "$`") || strings.ContainsAny(folders, "*?[") || strings.Contains(strings.TrimLeft(name, "./"), "/..")
+}
+
 func (t *trial) allowsPaths(rule *Rule, action *approval.Action) bool {
 	uses := action.Paths
+	if action.IsTool() && !t.Call.IsAboutLocalFiles() && rule.Server == nil && rule.Tool == nil {
+		return false
+	}
 	if !action.IsTool() {
+		// After a cd that fails, the same names mean other files.
+		if _, exists := t.follow(action.Dir, "."); !exists || slices.ContainsFunc(action.Args, func(arg shell.Word) bool { return arg.Dynamic }) {
+			return false
+		}
 		isPlain := action.Path.Text == "" || shell.Among(action.Path.Text, filePrograms)
 		if !isPlain || action.Unknown != "" || action.Remote || action.Dir == "" || action.HasFlag("-t") || action.HasFlag("--t*") {
 			return false
@@ -60,7 +96,9 @@ func (t *trial) allowsPaths(rule *Rule, action *approval.Action) bool {
 	}
 	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use approval.PathUse) bool {
 		isOther := rule.Access == Read && use.Writes || rule.Access == Write && !use.Writes
-		return isOther || strings.ContainsAny(use.Name, "$`") || !t.covers(rule, action.Dir, use.Name, isSurely, false)
+		target, _ := t.follow(action.Dir, use.Name)
+		return isOther || mayStray(use.Name) || !t.covers(rule, action.Dir, use.Name, isSurely, false) ||
+			target != "" && !t.covers(rule, "", target, isSurely, false) && !t.leadsBelow(rule, target)
 	})
 }
 
@@ -82,6 +120,15 @@ func (t *trial) covers(rule *Rule, dir, name string, fits func(pattern, name str
 			return false
 		}
 		return slices.ContainsFunc(shell.Names(inner), func(part string) bool { return fits(pattern, part) })
+	})
+}
+
+// leadsBelow reports whether a target is below a folder of the rule's that is itself reached by a link, as /tmp is on macOS.
+func (t *trial) leadsBelow(rule *Rule, target string) bool {
+	return slices.ContainsFunc(rule.Paths, func(pattern string) bool {
+		folder, _ := path.Split(strings.Split(pattern+"/", "*")[0])
+		root, _ := t.follow(t.Inspection.Project, folder)
+		return shell.IsRooted(pattern) && root != "" && strings.HasPrefix(target+"/", root+"/")
 	})
 }
 

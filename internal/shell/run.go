@@ -91,6 +91,10 @@ func (v *invocation) follow() {
 		if operands := v.Operands(); len(operands) > 1 {
 			v.line(operands[0], v.fork(v.scope), stream{})
 		}
+	case "at", "batch":
+		if v.in.known {
+			v.line(v.in.text, v.childScope(), stream{})
+		}
 	case "alias":
 		for _, arg := range v.Args {
 			if _, value, ok := strings.Cut(arg.Text, "="); ok {

@@ -32,6 +32,7 @@ const (
 	unparsable     = "the line cannot be parsed"
 	tooComplex     = "the line is too long or too deeply nested to analyse"
 	unknownProgram = "its program is not known until it runs"
+	forksForever   = "it defines a function that starts copies of itself without end"
 	unknownCode    = "it runs code that is not known until it runs"
 )
 
@@ -258,6 +259,9 @@ func (a *analyzer) compound(command syntax.Command, s *scope, in stream) stream 
 	case *syntax.FuncDecl:
 		if c.Name != nil {
 			a.functions[c.Name.Value] = true
+			if forksItself(c) {
+				a.unknown(forksForever, c.Name.Value)
+			}
 		}
 		a.statement(c.Body, &scope{}, stream{fed: true})
 	case *syntax.DeclClause:
@@ -268,6 +272,20 @@ func (a *analyzer) compound(command syntax.Command, s *scope, in stream) stream 
 		a.substitutions(c, s)
 	}
 	return stream{}
+}
+
+// forksItself reports whether a function does nothing but pipe itself into itself.
+func forksItself(function *syntax.FuncDecl) bool {
+	body, isBlock := function.Body.Cmd.(*syntax.Block)
+	if !isBlock || len(body.Stmts) != 1 {
+		return false
+	}
+	recurs := func(statement *syntax.Stmt) bool {
+		call, ok := statement.Cmd.(*syntax.CallExpr)
+		return ok && len(call.Args) == 1 && call.Args[0].Lit() == function.Name.Value
+	}
+	pipe, ok := body.Stmts[0].Cmd.(*syntax.BinaryCmd)
+	return ok && isPipe(pipe) && recurs(pipe.X) && recurs(pipe.Y)
 }
 
 // chain walks a list joined by && and ||. It leaves in s the state after the

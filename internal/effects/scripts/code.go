@@ -64,6 +64,8 @@ func (f follower) code(l language, code shell.Code) {
 		switch t := p.tokens[i]; {
 		case (t.is("def") || t.is("function")) && p.at(i+1).kind == nameToken && mentions[p.at(i+1).text] == 1 && !p.isDecorated(i):
 			i = p.endOfFunction(i)
+		case t.is("if") && p.isForOtherArguments(i):
+			i = p.endOfFunction(i)
 		case p.assigns(i) && assignments[t.text] == 1:
 			p.literals[t.text], _ = p.argument(i + 2)
 		case t.is("$") && p.at(i+1).kind == stringToken:
@@ -94,6 +96,24 @@ func (p *program) isDecorated(i int) bool {
 		i--
 	}
 	return p.at(i).is("@")
+}
+
+// isForOtherArguments reports whether the if at i asks for an argument that the program was not
+// given, as many a setup.py does for "publish".
+func (p *program) isForOtherArguments(i int) bool {
+	const longest = 16
+	var shape, wanted string
+	for _, t := range p.tokens[i+1 : min(i+longest, len(p.tokens))] {
+		if t.line != p.at(i).line {
+			break
+		} else if t.kind == stringToken {
+			shape, wanted = shape+"'", t.text
+		} else if strings.Trim(t.text, "-0123456789") != "" {
+			shape += t.text
+		}
+	}
+	return shell.Among(shape, "sys.argv[]==': 'insys.argv: (process.argv[]==='){ (process.argv.includes(')){") &&
+		!slices.ContainsFunc(p.Run.Args, func(arg shell.Word) bool { return arg.Dynamic || arg.Text == wanted })
 }
 
 // endOfFunction goes by indentation, which JavaScript usually has too.

@@ -61,7 +61,7 @@ func lineClass(subject approval.Subject, basis approval.Basis) (found class) {
 		}
 		found = next
 	}
-	if found.name == "" {
+	if found.name == "" || saysMoreThanText(subject.Inspection) {
 		return sameLine(subject, basis)
 	}
 	found.fixed += subject.Call.Essential(subject.Args).Without(commandArgument, "run_in_background").Canonical()
@@ -113,7 +113,7 @@ func commandClass(action *approval.Action, basis approval.Basis) class {
 	case "kubectl":
 		operands, known := parseStrictly(&c, "-n --namespace --context", "--wait --now --ignore-not-found")
 		cluster := onlyPin(basis, approval.PinTarget, "cluster")
-		if known && len(operands) > 2 && operands[0] == "delete" && shell.Among(operands[1], "pod pods po") && cluster != "" {
+		if known && len(operands) > 2 && operands[0] == "delete" && shell.Among(operands[1], "pod pods po") && cluster != "" && !strings.ContainsAny(cluster, "$`") {
 			return class{name: "pods", target: cluster}
 		}
 	}
@@ -167,12 +167,21 @@ func pushClass(action *approval.Action, basis approval.Basis) class {
 func toolClass(subject approval.Subject) class {
 	const texts, numbered = "body text comment content", "pull pr issue comment review thread discussion note line mr merge"
 	name := payload.Words(subject.Call.Tool)
-	if subject.Call.Upstream == "" || !shell.AnyAmong(name, "comment reply") || shell.AnyAmong(name, "delete remove update edit mail email and approve") {
+	if subject.Call.Upstream == "" || !shell.AnyAmong(name, "comment reply") || shell.AnyAmong(name, "delete remove update edit and approve") ||
+		slices.ContainsFunc(append(name, payload.Words(subject.Call.Upstream)...), func(word string) bool { return shell.Fits("*mail|outlook", word) }) {
 		return class{}
 	}
 	var free []string
 	for _, member := range subject.Args.Members() {
 		key := payload.Words(member.Key)
+		text, isText := member.Value.Text()
+		if isText && givesOrder(text) {
+			return class{}
+		}
+		// An object may hold any argument, and the number of a project names a place.
+		if member.Value.IsObject() || shell.AnyAmong(key, "repo repository project owner org channel") {
+			continue
+		}
 		if len(key) > 0 && (shell.Among(key[len(key)-1], texts) || shell.AnyAmong(key, numbered) && shell.AnyAmong(key, "id iid number line")) {
 			free = append(free, member.Key)
 		}

@@ -57,7 +57,7 @@ func apiClass(c *shell.Command, repository string) class {
 	switch match := apiPatterns().comments.FindStringSubmatch(operands[1]); {
 	case operands[1] == "graphql" && len(queries) == 1 && onlyAnswersThreads(queries[0]):
 		return class{name: "threads"}
-	case match == nil || repository == "":
+	case match == nil || repository == "" || strings.ContainsAny(repository, "{}"):
 		return class{}
 	case match[1] == "pulls":
 		return class{name: "replies", target: repository}

@@ -37,6 +37,7 @@ const (
 	Moved
 	Occupied
 	Unknown
+	Doubtful
 )
 
 func (r Reason) String() string {
@@ -51,7 +52,8 @@ func (r Reason) String() string {
 		Damaged:    "its saved copy is missing or damaged",
 		Moved:      "its folder is now a link to somewhere else",
 		Occupied:   "a folder with unsaved files has taken its place",
-		Unknown: "where it leads is not known until the call runs",
+		Unknown:    "where it leads is not known until the call runs",
+		Doubtful:   "named like build output, in a folder that git ignores",
 	}[r]
 }
 

@@ -70,8 +70,13 @@ func (s *scan) whyNot(in *site, name string, found status) (skip, thin Reason) {
 		return 0, 0
 	case in.thin != 0:
 		skip = in.thin
-	case found.kind == Folder && isDependency(name), mayBeOutput(name, found.kind) && in.ignores(name, found.kind):
+	case found.kind == Folder && isDependency(name):
 		skip = Derived
+	case mayBeOutput(name, found.kind) && in.ignores(name, found.kind):
+		// Where all of data/ is ignored, nobody has said that data/out is made by a tool.
+		if skip = Derived; found.kind == Folder && in.parent != nil && in.repository != in && in.parent.ignores(path.Base(in.path), Folder) {
+			skip = Doubtful
+		}
 	case found.kind == Folder && s.next.lean && in.ignores(name, Folder):
 		skip = Bulky
 	case found.kind == File && found.size > largestIgnored && in.ignores(name, File):
@@ -139,6 +144,9 @@ func gitFolder(tree string) string {
 	}
 	return Resolve(tree + "/.git")
 }
+
+// RefsFolder returns where a work tree's refs and objects are, which for a linked one is in another.
+func RefsFolder(tree string) string { return commonFolder(gitFolder(tree)) }
 
 // commonFolder returns where the refs and objects of a git folder are.
 func commonFolder(git string) string {

@@ -57,7 +57,8 @@ hazard.tool-sends: {en: "The tool's name says that it sends or publishes.", ko: 
 hazard.tool-pays: {en: "The tool's name says that it moves money.", ko: "이름으로 보아 돈을 옮기는 도구입니다.", ja: "名前から、お金を動かすツールです。"}
 hazard.hidden: {en: "Its subcommand is not known until it runs.", ko: "실행 전에는 하위 명령을 알 수 없습니다.", ja: "実行するまでサブコマンドが分かりません。"}
 hazard.sole-copy: {en: "It deletes a file that exists nowhere else.", ko: "다른 곳에 사본이 없는 파일을 삭제합니다.", ja: "ほかにコピーのないファイルを削除します。"}
-hazard.overwrite: {en: "It overwrites a file outside the project that exists nowhere else.", ko: "프로젝트 밖의 사본 없는 파일을 덮어씁니다.", ja: "プロジェクト外の、コピーのないファイルを上書きします。"}
+hazard.overwrite: {en: "It overwrites a file that exists nowhere else.", ko: "다른 곳에 사본이 없는 파일을 덮어씁니다.", ja: "ほかにコピーのないファイルを上書きします。"}
+hazard.downloaded: {en: "It runs a file that it has only just downloaded.", ko: "방금 내려받은 파일을 실행합니다.", ja: "ダウンロードしたばかりのファイルを実行します。"}
 hazard.credentials: {en: "It reads a private key or credentials.", ko: "개인 키나 자격 증명을 읽습니다.", ja: "秘密鍵や認証情報を読み取ります。"}
 hazard.start-up: {en: "It changes a file that every later shell or login reads.", ko: "이후 모든 셸이나 로그인이 읽는 파일을 변경합니다.", ja: "以後のすべてのシェルやログインが読むファイルを変更します。"}
 offer.replies: {en: "replies on pull requests of {0}", ko: "{0} 풀 리퀘스트의 답글", ja: "{0} のプルリクエストへの返信"}
