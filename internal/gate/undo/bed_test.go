@@ -76,6 +76,8 @@ func (b *bed) try(script string) (string, error) {
 	command := exec.Command("sh", "-ec", `cd "$0" 2>/dev/null || cd "$HOME"; `+script, b.root)
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + b.dir, "GIT_CEILING_DIRECTORIES=" + b.dir, "GIT_CONFIG_NOSYSTEM=1",
+		// Sample hooks, and the process that each commit starts to see whether to tidy up, only cost time.
+		"GIT_TEMPLATE_DIR=", "GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false", "GIT_CONFIG_KEY_1=core.fsync", "GIT_CONFIG_VALUE_1=none",
 		"GIT_AUTHOR_NAME=Kim", "GIT_AUTHOR_EMAIL=kim@example.org", "GIT_COMMITTER_NAME=Kim", "GIT_COMMITTER_EMAIL=kim@example.org",
 	}
 	output, err := command.CombinedOutput()
@@ -171,6 +173,15 @@ func (b *bed) refused(request undo.Request, cause string) {
 	b.looksLike(before)
 }
 
+// describeRepository starts no process for stashes, a commit graph or an index of packs where there are none.
+const describeRepository = `
+	lacks() { test -d .git && test ! -e ".git/$1"; }
+	git symbolic-ref -q HEAD; refs=$(git show-ref --head); echo "$refs"; git ls-files -s
+	case $refs in *refs/stash*) git stash list; esac
+	if lacks objects/info/commit-graph; then set -- -c core.commitGraph=false; fi
+	if lacks objects/pack/multi-pack-index; then set -- "$@" -c core.multiPackIndex=false; fi
+	git "$@" fsck --no-dangling --no-reflogs --connectivity-only`
+
 // picture describes the project without the code under test: every file's
 // bytes and mode, and what git itself says of each repository.
 func (b *bed) picture() map[string]string {
@@ -181,8 +192,7 @@ func (b *bed) picture() map[string]string {
 		}
 		short := name[len(b.root):]
 		if entry.Name() == ".git" {
-			picture[short], _ = b.try(`set +e; cd ".` + filepath.Dir(short) + `"; git symbolic-ref -q HEAD; git show-ref --head; ` +
-				`git ls-files -s; git stash list; git fsck --no-dangling --no-reflogs --connectivity-only`)
+			picture[short], _ = b.try(`set +e; cd ".` + filepath.Dir(short) + `"; ` + describeRepository)
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -36,14 +36,19 @@ func operation() *rapid.Generator[string] {
 func TestAnySeriesOfCallsUndoneInReverseGivesBackTheSameTree(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "git")
+	start := bedIn(t, t.TempDir())
+	start.check(os.Mkdir(start.root, 0o755))
+	start.sh("mkdir -p d/e; echo a > d/a; echo s > .env; echo .env > .gitignore; " + repository + "echo two >> a.txt; git commit -qam two; git branch b1; echo b > b")
+	first := start.picture()
 	rapid.Check(t, func(r *rapid.T) {
 		b := bedIn(r, t.TempDir())
-		b.check(os.Mkdir(b.root, 0o755))
-		b.sh("mkdir -p d/e; echo a > d/a; echo s > .env; echo .env > .gitignore; " + repository + "echo two >> a.txt; git commit -qam two; git branch b1; echo b > b")
+		start.sh("cp -pR . '" + b.root + "'")
 		var entries []*undo.Entry
-		var pictures []map[string]string
+		pictures := []map[string]string{first}
 		for _, scripts := range rapid.SliceOfN(rapid.SliceOfN(operation(), 1, 3), 2, 6).Draw(r, "calls") {
-			pictures = append(pictures, b.picture())
+			if entries != nil {
+				pictures = append(pictures, b.picture())
+			}
 			call := b.begin("chat", false)
 			for _, script := range scripts {
 				_, _ = b.try(script)

@@ -240,8 +240,11 @@ func TestManyCallsAtOnce(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range entries {
 		all.Go(func() {
-			entries[i] = b.begin(fmt.Sprint(i%2), i%3 == 0, fmt.Sprint(i))
-			_ = os.WriteFile(fmt.Sprint(b.root, "/", i), []byte("x"), 0o644)
+			entries[i] = b.begin(fmt.Sprint("chat", i), i%3 == 0, fmt.Sprint(i))
+			// A call looks to be over once its chat starts another or its work is seen, and
+			// what it writes after that may be listed by others too. So each has a chat, and writes once.
+			_ = os.WriteFile(fmt.Sprint(b.dir, "/", i), []byte("x"), 0o644)
+			_ = os.Rename(fmt.Sprint(b.dir, "/", i), fmt.Sprint(b.root, "/", i))
 			b.End(t.Context(), entries[i].Key)
 		})
 	}
