@@ -23,12 +23,13 @@ var layers = map[string]string{
 	"policy":   "payload shell approval hosts",
 
 	// Below the queue.
-	"diagnosis": "",
-	"config":    noIO,
-	"effects":   noIO,
-	"store":     noIO,
-	"auth":      noIO + " store",
-	"audit":     noIO + " store auth",
+	"diagnosis":   "",
+	"config":      noIO,
+	"effects":     noIO,
+	"store":       noIO,
+	"auth":        noIO + " store",
+	"auth/issuer": noIO + " config auth",
+	"audit":       noIO + " store auth",
 
 	// The queue, on a store and over HTTP.
 	"queue":  noIO + " config effects store auth audit",

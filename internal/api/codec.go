@@ -153,7 +153,7 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, err error) {
 	if refusal.Cause != nil && !errors.Is(err, context.Canceled) {
 		slog.ErrorContext(r.Context(), "request failed", "route", r.Pattern, "error", refusal.Cause)
 	}
-	if refusal.Code == approval.Unauthenticated {
+	if refusal.Code == approval.Unauthenticated && w.Header().Get("WWW-Authenticate") == "" {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="countersign"`)
 	}
 	writeRefusal(w, StatusOf(refusal.Code), refusal)

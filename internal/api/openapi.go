@@ -161,7 +161,7 @@ func domainSchemas() map[reflect.Type]*schema {
 		reflect.TypeFor[approval.Status]():  oneOf(approval.Statuses()...),
 		reflect.TypeFor[approval.Outcome](): oneOf(approval.Running, approval.Succeeded, approval.Failed, approval.Unknown, approval.Stale, approval.Lapsed),
 		reflect.TypeFor[approval.Proof]():   oneOf(approval.ProofChat, approval.ProofHost, approval.ProofReviewer, approval.ProofTOTP, approval.ProofPasskey),
-		reflect.TypeFor[approval.Role]():    oneOf(approval.RoleAgent, approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin),
+		reflect.TypeFor[approval.Role]():    oneOf(approval.RoleAgent, approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin, approval.RoleNone),
 	}
 }
 

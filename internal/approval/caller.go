@@ -109,6 +109,8 @@ type Caller struct {
 	// Authenticated is set for a token or a sign-in, and unset for a process
 	// that opened the store itself.
 	Authenticated bool `json:"authenticated"`
+	// Mute is set for an agent that came with an access token. It passes on no verdict, even with a code.
+	Mute bool `json:"-"`
 	// Credential is the hash of that token or cookie. If it is set, a change checks
 	// again, under its lock, that the credential is still valid.
 	Credential string `json:"-"`

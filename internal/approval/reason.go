@@ -51,6 +51,13 @@ const (
 	NameTaken   Reason = "name_taken" // the name
 	NoSuchUser  Reason = "no_such_user"
 	BuiltInUser Reason = "built_in_user"
+
+	NoGroup         Reason = "no_group"
+	OnlyAgents      Reason = "only_agents"
+	ManagedByIssuer Reason = "managed_by_issuer" // the name
+	IssuerFailed    Reason = "issuer_failed"
+	SignInElsewhere Reason = "sign_in_elsewhere"
+	SignInDeclined  Reason = "sign_in_declined"
 )
 
 // Why is a reason with the values that a sentence about it needs.

@@ -263,6 +263,9 @@ func (a Accounts) RotateToken(ctx context.Context, request TokenRequest) (Issued
 	var issued Issued
 	invalid := request.check()
 	err := a.change(ctx, request.Name, invalid, func(tx *store.Tx, user *store.User) error {
+		if actsForPerson(user) {
+			return refuseIfManaged(user)
+		}
 		issued = issue(user, request, tx.Now())
 		if err := cmp.Or(tx.SaveUser(*user), signOutEverywhere(tx, user.Name)); err != nil {
 			return err
@@ -285,7 +288,7 @@ func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, er
 				"the built-in user admin cannot be removed; end its token with countersign user rotate admin")
 		}
 		removed = describe(*user)
-		if err := cmp.Or(signOutEverywhere(tx, user.Name), tx.RemoveUser(user.Name)); err != nil {
+		if err := cmp.Or(signOutEverywhere(tx, user.Name), removeAgentOf(tx, a.by, user), tx.RemoveUser(user.Name)); err != nil {
 			return err
 		}
 		return audit(tx, a.by, approval.EventUserRemoved, approval.Change{Name: user.Name, Role: user.Role, Topics: user.Topics})
@@ -312,6 +315,9 @@ func issue(user *store.User, request TokenRequest, now time.Time) Issued {
 	}
 	return Issued{User: describe(*user), Token: token}
 }
+
+// IsToken reports whether a text has the form of a user's token.
+func IsToken(text string) bool { return strings.HasPrefix(text, tokenPrefix) }
 
 // hashToken needs no salt or stretching, because a token is too random to guess.
 func hashToken(token string) string { return payload.Digest("countersign/token/v1", token) }

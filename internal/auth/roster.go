@@ -34,9 +34,11 @@ type Roster struct {
 
 // reading is the tokens, by hash, as of one event of [approval.AdminTopic].
 type reading struct {
-	at     time.Time
-	head   string
-	tokens map[string]*Credential
+	at   time.Time
+	head string
+	// confirmation is [store.LastConfirmation], which is watched only once a store has one.
+	confirmation string
+	tokens       map[string]*Credential
 }
 
 // Credential is a valid token.
@@ -48,6 +50,18 @@ type Credential struct {
 
 	end       context.CancelCauseFunc
 	expiresAt time.Time
+	// lasts is the time that an access token has left. A person's tokens share one Valid.
+	lasts time.Duration
+	// confirmed is the user's ConfirmedUntil, if they are the issuer's.
+	confirmed atomic.Pointer[time.Time]
+}
+
+// Context is [Credential.Valid] for one request. It also ends when an access token expires.
+func (c *Credential) Context() (ctx context.Context, release func()) {
+	if c.lasts == 0 {
+		return c.Valid, func() {}
+	}
+	return context.WithTimeoutCause(c.Valid, c.lasts, approval.Refuse(approval.Unauthenticated, "the access token has expired; send the request again with a new one"))
 }
 
 // NewRoster returns a roster of the directory's tokens. See [Roster.Run].
@@ -59,8 +73,10 @@ func (d *Directory) NewRoster() *Roster {
 
 // Verify returns the credential of a token. It refuses with
 // [approval.Unauthenticated], or [approval.Unavailable] if it cannot tell.
-func (r *Roster) Verify(token string) (*Credential, error) {
-	hash, known := hashToken(token), r.reading.Load()
+func (r *Roster) Verify(token string) (*Credential, error) { return r.find(hashToken(token)) }
+
+func (r *Roster) find(hash string) (*Credential, error) {
+	known := r.reading.Load()
 	if known.tokens[hash] == nil || time.Since(known.at) > rosterTrust {
 		if err := r.Refresh(); err != nil {
 			return nil, err
@@ -115,11 +131,14 @@ func (r *Roster) read(at time.Time) error {
 	now := reading{at: at, tokens: before.tokens}
 	err := r.store.Read(ctx, func(db store.Reader) error {
 		head, err := db.HeadOf(approval.AdminTopic)
-		if now.head = head.Hash; err != nil || now.head == before.head {
+		if now.head = head.Hash; err == nil && (before.confirmation != "" || now.head != before.head) {
+			now.confirmation, err = db.Setting(store.LastConfirmation)
+		}
+		if err != nil || now.head == before.head && now.confirmation == before.confirmation {
 			return err
 		}
 		users, err := db.Users()
-		now.tokens = credentials(users, before.tokens)
+		now.tokens = credentials(users, before.tokens, r.store.Now())
 		return err
 	})
 	if err != nil {
@@ -139,24 +158,31 @@ func (r *Roster) read(at time.Time) error {
 }
 
 // credentials keeps each earlier credential that still stands as it was.
-func credentials(users []store.User, earlier map[string]*Credential) map[string]*Credential {
+func credentials(users []store.User, earlier map[string]*Credential, now time.Time) map[string]*Credential {
 	tokens := map[string]*Credential{}
 	for _, user := range users {
-		if user.TokenHash == "" {
+		key := credentialOf(&user)
+		if key == "" || user.Role == approval.RoleNone {
 			continue
 		}
-		caller := callerOf(&user, user.TokenHash)
-		credential := earlier[user.TokenHash]
-		if credential == nil || !reflect.DeepEqual(credential.Caller, caller) {
+		caller, credential := callerOf(&user, key), earlier[key]
+		confirmedAgain := credential != nil && credential.Valid.Err() != nil && now.Before(user.ConfirmedUntil)
+		if credential == nil || confirmedAgain || !reflect.DeepEqual(credential.Caller, caller) {
 			credential = &Credential{Caller: caller, expiresAt: user.TokenExpiresAt}
 			credential.Valid, credential.end = context.WithCancelCause(context.Background())
 		}
-		tokens[user.TokenHash] = credential
+		if user.Issuer != "" {
+			credential.confirmed.Store(&user.ConfirmedUntil)
+		}
+		tokens[key] = credential
 	}
 	return tokens
 }
 
 func (c *Credential) expire(now time.Time) {
+	if until := c.confirmed.Load(); until != nil && !now.Before(*until) && c.Valid.Err() == nil {
+		c.end(unconfirmed(c.Caller.Actor.Name()))
+	}
 	if !c.expiresAt.IsZero() && !now.Before(c.expiresAt) && c.Valid.Err() == nil {
 		c.end(approval.Refuse(approval.Unauthenticated, "the token of %s expired at %s; get a new one with countersign user rotate",
 			c.Caller.Actor, c.expiresAt.Format(time.RFC3339)))

@@ -74,7 +74,7 @@ func eventOfKind(kind store.SignInKind) approval.EventType {
 
 // addSignIn stores a new link or cookie of a person, with its event, and returns its secret.
 func addSignIn(tx *store.Tx, by approval.Caller, user *store.User, signIn issued, life time.Duration) (string, error) {
-	if err := requirePerson(user); err != nil {
+	if err := cmp.Or(requirePerson(user), requireConfirmed(user, tx.Now())); err != nil {
 		return "", err
 	}
 	secret := rand.Text()
@@ -104,7 +104,7 @@ func holderOf(r store.Reader, kind store.SignInKind, secret string, now time.Tim
 	if err == nil && !found {
 		err = approval.Refuse(approval.Unauthenticated, "this sign-in has been used, revoked or has expired; get a new link with countersign login")
 	}
-	return signIn, user, err
+	return signIn, user, cmp.Or(err, requireConfirmed(&user, now))
 }
 
 // Link signs a person in to the inbox, once.
@@ -174,7 +174,7 @@ func (d *Directory) IssueLinksTo(ctx context.Context, email string) (links []Mai
 			return err
 		}
 		for _, user := range users {
-			if user.Email == "" || user.Role == approval.RoleAgent || !strings.EqualFold(user.Email, email) {
+			if user.Email == "" || user.Role == approval.RoleAgent || !strings.EqualFold(user.Email, email) || requireConfirmed(&user, tx.Now()) != nil {
 				continue
 			}
 			open, err := tx.SignIns(store.SignInLink, user.Name, tx.Now())
@@ -209,7 +209,9 @@ func (d *Directory) DropLink(ctx context.Context, link MailedLink) error {
 func (d *Directory) LinkOwner(ctx context.Context, secret string) (name string, err error) {
 	err = d.store.Read(ctx, func(r store.Reader) error {
 		_, user, err := holderOf(r, store.SignInLink, secret, d.store.Now())
-		name = user.Name
+		if err == nil {
+			name = user.Name
+		}
 		return err
 	})
 	return name, err

@@ -92,6 +92,9 @@ func sameDetails(a, b *store.User) bool {
 }
 
 func (a Accounts) mayUpdate(tx *store.Tx, before, after *store.User) error {
+	if err := refuseIfManaged(before); err != nil {
+		return err
+	}
 	if before.Name == approval.AdminName && !sameRights(before, after) {
 		return approval.Because(approval.BuiltInUser).Refuse(approval.Forbidden,
 			"the built-in user admin keeps its role and every topic; only its email address and groups can change")
@@ -114,10 +117,10 @@ func saveUpdate(tx *store.Tx, by approval.Caller, before, after *store.User) err
 }
 
 // endOutdatedSignIns ends what could not be issued after an update: any sign-in
-// of an agent, links for an address that has changed, and links by or for the
+// of an agent or of someone without a role, links for an address that has changed, and links by or for the
 // user that their maker could no longer make.
 func endOutdatedSignIns(tx *store.Tx, before, after *store.User) error {
-	if after.Role == approval.RoleAgent {
+	if after.Role == approval.RoleAgent || after.Role == approval.RoleNone {
 		return signOutEverywhere(tx, after.Name)
 	}
 	users, err := tx.Users()

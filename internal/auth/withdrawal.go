@@ -100,7 +100,7 @@ func Current(tx *store.Tx, caller approval.Caller) (approval.Caller, error) {
 		return caller, nil
 	}
 	user, valid, err := tx.User(caller.Actor.Name())
-	if valid && user.TokenHash != caller.Credential {
+	if valid && credentialOf(&user) != caller.Credential {
 		_, valid, err = tx.SignIn(store.SignInCookie, caller.Credential, tx.Now())
 	}
 	if err != nil {
@@ -111,13 +111,14 @@ func Current(tx *store.Tx, caller approval.Caller) (approval.Caller, error) {
 		return approval.Caller{}, approval.Refuse(approval.Unauthenticated,
 			"the token or sign-in of %s has just ended; ask an administrator for a new one", caller.Actor)
 	}
-	return current, nil
+	return current, requireConfirmed(&user, tx.Now())
 }
 
 // callerOf returns a user who presents the token or the cookie that has this hash.
 func callerOf(user *store.User, credential string) approval.Caller {
 	caller := approval.Identified(user.Name, user.Role, user.Topics)
 	caller.Groups, caller.Owner, caller.Credential = user.Groups, user.Owner, credential
+	caller.Mute = actsForPerson(user)
 	return caller
 }
 

@@ -86,6 +86,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 		check("key", onStore(func(ctx context.Context, q *queue.Queue) []diagnosis.Finding { return diagnoseKey(ctx, q, s.KeyFile) })),
 		check("undo", diagnoseUndo),
 		check("reviewers", onStore(diagnoseReviewers)),
+		check("oidc", onStore(diagnoseIssuer)),
 		check("server", onStore(diagnoseServer)),
 		check("upstreams", onStore(diagnoseSignIns)),
 		check("notify", onStore(diagnoseTargets)),

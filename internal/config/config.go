@@ -20,6 +20,8 @@ type Config struct {
 	Notify    []Target
 	// Retention is how long a server keeps the text of settled items and logged calls. Zero is for ever.
 	Retention time.Duration
+	// OIDC is nil without single sign-on.
+	OIDC *OIDC
 
 	// text is the file as it was read.
 	text []byte

@@ -90,6 +90,7 @@ func (c *Config) keys() keys {
 		}.read,
 		"undo":      c.Undo.read,
 		"rules":     each("a rule", c.readRule),
+		"oidc":      c.readOIDC,
 		"upstreams": c.readUpstreams,
 		"retention": scalar(&c.Retention, retention),
 		"notify":    each("a target", c.readTarget),

@@ -35,6 +35,9 @@ type ways struct {
 }
 
 func (g Gate) waysOf(item *approval.Item) ways {
+	if g.Caller.Mute {
+		return ways{}
+	}
 	c := g.Channels
 	// Verdicts on this machine count as one unnamed person's, unless they bring a code.
 	unnamed := func(proof approval.Proof) bool {

@@ -47,6 +47,9 @@ func (s *Session) speaker(inHost bool) (approval.Actor, approval.Proof) {
 // It spends a code only once nothing else stands in the verdict's way. A passkey
 // counts only where a second factor is required, so never for a "no" or a grant.
 func (b *ballot) prove(required approval.Proof, permitted func(approval.Actor) error) (approval.Vote, error) {
+	if caller := b.session.caller; caller.Mute {
+		return approval.Vote{}, approval.Refuse(approval.Forbidden, "%s came with an access token, which carries no verdict; a reviewer must decide in the inbox", caller.Actor)
+	}
 	vote := approval.Vote{At: b.tx.Now()}
 	vote.By, vote.Proof = b.session.speaker(b.verdict.InHost)
 	spend := func() error { return nil }

@@ -139,7 +139,10 @@ var accessTable = []access{
 
 // tokenless lists the routes that take no token, and so must give no data for
 // one. The inbox's go by a cookie, and its own tests try those.
-var tokenless = []string{"GET /healthz", "GET /readyz", "GET /openapi.json", "/", "GET /live"}
+var tokenless = []string{
+	"GET /healthz", "GET /readyz", "GET /openapi.json", "/", "GET /live",
+	"GET " + metadataPath, "GET " + metadataPath + "/mcp", "GET " + metadataPath + "/mcp/{upstream}",
+}
 
 var roles = []approval.Role{approval.RoleAgent, approval.RoleReviewer, approval.RoleAuditor, approval.RoleAdmin}
 
@@ -150,18 +153,25 @@ type trial struct {
 	stranger testenv.HTTP
 	document payload.Object
 	serial   int
+	config   string
+	// authorized counts the requests that reached the upstream with a credential.
+	authorized atomic.Int32
 }
 
-func newTrial(t *testing.T) *trial {
+func newTrial(t *testing.T, moreConfig string) *trial {
 	tr := &trial{}
 	billing := mcp.NewServer(&mcp.Implementation{Name: "billing"}, nil)
 	billing.AddTool(&mcp.Tool{Name: "refund", InputSchema: payload.Object(`{"type":"object"}`)}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		tr.calls.Add(1)
 		return &mcp.CallToolResult{}, nil
 	})
-	upstream := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return billing }, nil))
+	upstream := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+		tr.authorized.Add(int32(len(r.Header["Authorization"])))
+		return billing
+	}, nil))
 	t.Cleanup(upstream.Close)
-	tr.site = newSite(t, fmt.Sprintf("limits: {rate: 100000}\nupstreams: {billing: {url: %q}}", upstream.URL))
+	tr.config = fmt.Sprintf("limits: {rate: 100000}\nupstreams: {billing: {url: %q}}", upstream.URL) + moreConfig
+	tr.site = newSite(t, tr.config)
 	tr.stranger = tr.user("stranger", approval.RoleAgent, home)
 	tr.document = tr.with("").Do("GET", "/openapi.json", "").Body
 	return tr
@@ -323,14 +333,38 @@ func (tr *trial) forgetFailures() {
 
 func (tr *trial) changes() int64 { return tr.head(home) + tr.head(approval.AdminTopic) }
 
+type caller struct {
+	name string
+	role approval.Role
+	http testenv.HTTP
+}
+
+// try sends one row as each caller. A refusal must change nothing, and one who may not read must see nothing.
+func (tr *trial) try(row access, name string, via func(access, testenv.HTTP, string) (string, string), callers []caller, want string, mayRead bool) {
+	var answers []string
+	for _, c := range callers {
+		subject := tr.prepare(row.given, c.name, c.role)
+		tr.forgetFailures()
+		before := tr.changes()
+		answer, body := via(row, c.http, subject)
+		answers = append(answers, answer)
+		if added := tr.changes() - before; answer != "ok" && answer != "held" && added > 0 {
+			if events, _, _ := tr.Reviewer().Events(tr.Context(), home, tr.head(home)-1); added > 1 || events[0].Type != approval.EventRefused || !mayRead {
+				tr.Errorf("%s: %s was refused, and yet changed the store", name, c.name)
+			}
+		}
+		if !mayRead && (strings.Contains(strings.ReplaceAll(body, subject, ""), marker) || answer == "ok" && strings.Contains(body, home)) {
+			tr.Errorf("%s: %s saw %s", name, c.name, body)
+		}
+	}
+	if got := strings.Join(answers, " "); got != want {
+		tr.Errorf("%s given %q, from %s on:\n got %s\nwant %s", name, row.given, callers[0].name, got, want)
+	}
+}
+
 func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 	t.Parallel()
-	tr := newTrial(t)
-	type caller struct {
-		name string
-		role approval.Role
-		http testenv.HTTP
-	}
+	tr := newTrial(t, "")
 	var inside, outside []caller
 	for _, role := range roles {
 		inside = append(inside, caller{"our-" + string(role), role, tr.user("our-"+string(role), role, "*")})
@@ -338,33 +372,12 @@ func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 	}
 	anonymous := []caller{{"none", approval.RoleAgent, tr.with("")}, {"wrong", approval.RoleAgent, tr.with(inside[3].http.Token + "A")}}
 
-	try := func(row access, name string, via func(access, testenv.HTTP, string) (string, string), callers []caller, want string, mayRead bool) {
-		var answers []string
-		for _, c := range callers {
-			subject := tr.prepare(row.given, c.name, c.role)
-			tr.forgetFailures()
-			before := tr.changes()
-			answer, body := via(row, c.http, subject)
-			answers = append(answers, answer)
-			if added := tr.changes() - before; answer != "ok" && answer != "held" && added > 0 {
-				if events, _, _ := tr.Reviewer().Events(t.Context(), home, tr.head(home)-1); added > 1 || events[0].Type != approval.EventRefused || !mayRead {
-					t.Errorf("%s: %s was refused, and yet changed the store", name, c.name)
-				}
-			}
-			if !mayRead && (strings.Contains(strings.ReplaceAll(body, subject, ""), marker) || answer == "ok" && strings.Contains(body, home)) {
-				t.Errorf("%s: %s saw %s", name, c.name, body)
-			}
-		}
-		if got := strings.Join(answers, " "); got != want {
-			t.Errorf("%s given %q, from %s on:\n got %s\nwant %s", name, row.given, callers[0].name, got, want)
-		}
-	}
 	for _, row := range accessTable {
 		for name, via := range map[string]func(access, testenv.HTTP, string) (string, string){row.route: tr.viaRoute, row.tool: tr.viaTool} {
 			if name != "" {
-				try(row, name, via, anonymous, "unauthenticated unauthenticated", false)
-				try(row, name, via, outside, row.outside, false)
-				try(row, name, via, inside, row.inside, true)
+				tr.try(row, name, via, anonymous, "unauthenticated unauthenticated", false)
+				tr.try(row, name, via, outside, row.outside, false)
+				tr.try(row, name, via, inside, row.inside, true)
 			}
 		}
 	}
@@ -382,7 +395,7 @@ func TestEveryRouteAndToolForEveryRole(t *testing.T) {
 
 func TestAccessTableIsComplete(t *testing.T) {
 	t.Parallel()
-	tr := newTrial(t)
+	tr := newTrial(t, "")
 	admin := tr.user("root", approval.RoleAdmin, "*")
 	offered := map[string]bool{}
 	for _, pattern := range tr.server.patterns {

@@ -97,8 +97,10 @@ func (s *Server) withToken(serve api.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		credential, err := s.authenticate(w, r)
 		if err == nil {
+			valid, stop := credential.Context()
+			defer stop()
 			var release func()
-			r, release = within(credential.Valid, r)
+			r, release = within(valid, r)
 			defer release()
 			err = serve(w, r, credential.Caller)
 		}
@@ -115,9 +117,12 @@ func (s *Server) authenticate(w http.ResponseWriter, r *http.Request) (*auth.Cre
 		w.Header().Set("Retry-After", "1")
 		return approval.Refuse(approval.RateLimited, format, args...)
 	}
-	credential, err := s.verify(r.Header.Get("Authorization"))
+	credential, err := s.verify(r)
 	if approval.CodeOf(err) == approval.Unauthenticated && !s.strangers.allow(hostName(r.RemoteAddr), failedTokenRate) {
 		return nil, tooFast("this address has sent more than %d requests a second without a valid token; check the token", failedTokenRate)
+	}
+	if approval.CodeOf(err) == approval.Unauthenticated && s.takesAccessTokens(r) {
+		s.challenge(w, r)
 	}
 	if err != nil {
 		return nil, err
@@ -132,10 +137,13 @@ func (s *Server) authenticate(w http.ResponseWriter, r *http.Request) (*auth.Cre
 	return credential, nil
 }
 
-func (s *Server) verify(authorization string) (*auth.Credential, error) {
-	words := strings.Fields(authorization)
+func (s *Server) verify(r *http.Request) (*auth.Credential, error) {
+	words := strings.Fields(r.Header.Get("Authorization"))
 	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
 		return nil, approval.Refuse(approval.Unauthenticated, "send the header Authorization: Bearer TOKEN, with a token from countersign user add")
+	}
+	if !auth.IsToken(words[1]) && s.takesAccessTokens(r) {
+		return s.verifyAccessToken(r, words[1])
 	}
 	return s.roster.Verify(words[1])
 }

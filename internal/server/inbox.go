@@ -9,7 +9,7 @@ import (
 // mountInbox gives the inbox every path that nothing else serves. It knows
 // people by their cookies, and takes no token.
 func (s *Server) mountInbox() {
-	pages := inbox.New(s.queue, web.Options{URL: s.PublicURL(), Demo: s.demo}, notify.Mailer{Policy: s.queue.Policy()})
+	pages := inbox.New(s.queue, web.Options{URL: s.PublicURL(), Demo: s.demo, Issuer: s.issuer}, notify.Mailer{Policy: s.queue.Policy()})
 	s.handle("/", pages)
 	s.handle("GET /live", s.untilStop(pages))
 }

@@ -24,6 +24,7 @@ func (s *Server) mount() {
 	s.mountAPI()
 	gateway := s.mountMCP()
 	s.handle("GET /metrics", s.withToken(newMetrics(s.queue, gateway).serve))
+	s.mountOAuth()
 	s.mountInbox()
 
 	s.run(s.sweep)

@@ -20,6 +20,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/auth/issuer"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/store"
 )
@@ -66,6 +67,7 @@ type Server struct {
 	version  string
 	demo     bool
 	roster   *auth.Roster
+	issuer   *issuer.Client
 	listener net.Listener
 	http     *http.Server
 	// local is the URL of the listener. public is the one given, or else the same by name.
@@ -88,6 +90,7 @@ type Server struct {
 // [Server.Serve], which must follow.
 func Listen(ctx context.Context, options Options) (*Server, error) {
 	s := &Server{id: rand.Text(), queue: options.Queue, version: options.Version, demo: options.Demo, roster: options.Queue.Users().NewRoster(), mux: http.NewServeMux()}
+	s.issuer = issuer.New(s.queue.Policy(), s.queue.Users(), s.queue.Store().Now)
 	s.stopping, s.beginStop = context.WithCancelCause(context.Background())
 	s.http = &http.Server{
 		Handler: s.guard(s.mux), ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),

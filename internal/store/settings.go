@@ -17,6 +17,8 @@ const (
 	Paused Setting = "paused"
 	// ClaimsPaused is "true" while the pause also stops queued items.
 	ClaimsPaused Setting = "claims_paused"
+	// LastConfirmation changes whenever the issuer confirms a user, which is no event.
+	LastConfirmation Setting = "last_confirmation"
 	// WithdrawalsDue is the number of the last change to a user whose effects on
 	// items and grants have yet to be recorded, or empty.
 	WithdrawalsDue Setting = "withdrawals_due"

@@ -36,6 +36,8 @@ func Mount(site *web.Site, mail Mailer) {
 	public.Page("POST /login/prompt", func(v *visit) error { return v.SendPrompt(site.Users.SignInPrompt(v.Ctx, site.URL)) })
 	public.Form("/login/passkey", signInWithPasskey)
 	public.Form("/login/email", mailLink)
+	public.Page("GET "+ssoPath, beginSSO)
+	public.Page("GET "+returnPath, finishSSO)
 	s.Form("/logout", signOut)
 
 	s.Page("GET /account", showAccount)

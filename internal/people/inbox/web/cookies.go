@@ -14,15 +14,19 @@ import (
 
 func (s *Site) secure() bool { return strings.HasPrefix(s.URL, "https://") }
 
-// signInCookie names the cookie. Browsers let no other host set one with the prefix __Host-.
-func (s *Site) signInCookie() string {
-	switch {
-	case s.Demo:
-		return "countersign_demo"
-	case s.secure():
-		return "__Host-countersign"
+// HostCookie returns the name of a cookie that, over https, browsers let no other host set.
+func (s *Site) HostCookie(name string) string {
+	if s.secure() {
+		return "__Host-" + name
 	}
-	return "countersign"
+	return name
+}
+
+func (s *Site) signInCookie() string {
+	if s.Demo {
+		return "countersign_demo"
+	}
+	return s.HostCookie("countersign")
 }
 
 // SetSignIn gives the browser the cookie of a sign-in, or removes it if cookie is empty.
@@ -55,13 +59,16 @@ func (v *Visit) askToSignIn() error {
 	if next == "/" {
 		next = ""
 	}
-	v.SetCookie(nextCookie, url.QueryEscape(next), time.Hour)
+	v.RememberNext(next)
 	var ended string
 	if v.Request.Method == http.MethodPost {
 		ended = "1"
 	}
 	return v.Redirect(Address("/login", "next", next, "ended", ended))
 }
+
+// RememberNext sets where signing in leads from a page that does not say.
+func (v *Visit) RememberNext(next string) { v.SetCookie(nextCookie, url.QueryEscape(next), time.Hour) }
 
 // Next is where signing in leads.
 func (v *Visit) Next() string {

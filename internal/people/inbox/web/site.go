@@ -18,6 +18,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/auth"
+	"github.com/countersign/countersign/internal/auth/issuer"
 )
 
 // Options configures a [Site].
@@ -28,6 +29,8 @@ type Options struct {
 	// Demo labels the pages as a demonstration, and keeps its cookie apart from
 	// that of a real inbox on the same host.
 	Demo bool
+	// Issuer signs people in, while config.yaml names one. It may be nil.
+	Issuer *issuer.Client
 }
 
 // Store keeps the forms that have been sent, for all replicas.
