@@ -40,7 +40,8 @@ var layers = map[string]string{
 	"gate":   noIO + " config effects",
 	"agents": noIO + " config effects gate diagnosis",
 	"people": noIO + " config auth audit queue api gate",
-	// Notifications keep their own cursors in the store.
+	// Notifications and chat bots keep records of their own in the store.
+	"people/chat":   noIO + " people/words config auth store queue",
 	"people/notify": noIO + " people/words config auth store queue",
 
 	// Wiring.

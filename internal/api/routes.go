@@ -89,6 +89,7 @@ func Routes(q *queue.Queue) []Route {
 		operation(post, "/v1/users", users, auth.Accounts.AddUser).creating().named("add_user", "Add a user and return its token, once"),
 		operation(post, "/v1/users/{name}/update", users, auth.Accounts.UpdateUser).named("update_user", "Change a user's role, topics, groups, owner or email address"),
 		operation(post, "/v1/users/{name}/rotate", users, auth.Accounts.RotateToken).named("rotate_token", "Replace a user's token"),
+		operation(post, "/v1/users/{name}/link", users, auth.Accounts.IssueChatCode).creating().named("link_chat", "Make a one-time code that links a reviewer's Telegram or Slack account"),
 		operation(http.MethodDelete, "/v1/users/{name}", users, auth.Accounts.RemoveUser).named("remove_user", "Remove a user"),
 		operation(post, "/v1/links", users, auth.Accounts.IssueLink).creating().named("issue_link", "Make a one-time link that signs a person in to the inbox"),
 	}

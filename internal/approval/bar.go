@@ -175,5 +175,6 @@ type Ruling struct {
 	// RunWithin is the time that an approved call has to start.
 	RunWithin time.Duration
 	// Pin names the arguments that hold paths of files on which the call depends.
-	Pin []string
+	Pin        []string
+	Escalation Escalation
 }

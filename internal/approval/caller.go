@@ -114,6 +114,8 @@ type Caller struct {
 	// Credential is the hash of that token or cookie. If it is set, a change checks
 	// again, under its lock, that the credential is still valid.
 	Credential string `json:"-"`
+	// Service names the chat service of a linked account, which is then the credential.
+	Service string `json:"-"`
 }
 
 // LocalAgent is an agent that reaches the store through a process on this machine.

@@ -56,6 +56,8 @@ const (
 	EventLinkIssued     EventType = "link_issued"
 	EventSignedIn       EventType = "signed_in"
 	EventSignedOut      EventType = "signed_out"
+	EventChatLinked     EventType = "chat_linked"
+	EventChatUnlinked   EventType = "chat_unlinked"
 )
 
 // Explain says how an event of [AdminTopic] ended what a user had done. It
@@ -122,6 +124,8 @@ type Facts struct {
 	Cause EventType `json:"cause,omitzero"`
 	// ToldAt is set where an approval ends although [Item.Told] holds.
 	ToldAt time.Time `json:"told_at,omitzero"`
+	// Service is the chat service in which a verdict was given, if it was in one.
+	Service string `json:"service,omitzero"`
 	// Refusal is why a verdict was refused.
 	Refusal Code `json:"refusal,omitzero"`
 	// Change is set on the events of [AdminTopic].
@@ -130,14 +134,15 @@ type Facts struct {
 
 // Terms are the parts of an item that are fixed when it is queued and are not text.
 type Terms struct {
-	Kind             string    `json:"kind"`
-	Call             *Call     `json:"call,omitzero"`
-	Origin           Origin    `json:"origin,omitzero"`
-	Ranking          Ranking   `json:"ranking"`
-	Deadline         time.Time `json:"deadline,omitzero"`
-	ExpiresAt        time.Time `json:"expires_at,omitzero"`
-	RunWithinSeconds float64   `json:"run_within_seconds,omitzero"`
-	BasisDigest      string    `json:"basis_digest,omitzero"`
+	Kind             string     `json:"kind"`
+	Call             *Call      `json:"call,omitzero"`
+	Origin           Origin     `json:"origin,omitzero"`
+	Ranking          Ranking    `json:"ranking"`
+	Deadline         time.Time  `json:"deadline,omitzero"`
+	ExpiresAt        time.Time  `json:"expires_at,omitzero"`
+	RunWithinSeconds float64    `json:"run_within_seconds,omitzero"`
+	BasisDigest      string     `json:"basis_digest,omitzero"`
+	Escalation       Escalation `json:"escalation,omitzero"`
 }
 
 // Change describes an administrative event.
@@ -151,7 +156,7 @@ type Change struct {
 	// Issuer and Subject identify a user whom single sign-on manages.
 	Issuer  string `json:"issuer,omitzero"`
 	Subject string `json:"subject,omitzero"`
-	// Value is the setting's, or a passkey's public key as an [Assertion] encodes it.
+	// Value is the setting's, a chat service's name, or a passkey's public key as an [Assertion] encodes it.
 	Value string `json:"value,omitzero"`
 }
 

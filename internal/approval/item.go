@@ -102,11 +102,12 @@ type Item struct {
 	Flags []Flag `json:"flags,omitempty"`
 
 	// Seq is the number of the item's first event in its topic.
-	Seq       int64         `json:"-"`
-	Salt      string        `json:"-"`
-	Ranking   Ranking       `json:"-"`
-	Origin    Origin        `json:"-"`
-	RunWithin time.Duration `json:"-"`
+	Seq        int64         `json:"-"`
+	Salt       string        `json:"-"`
+	Ranking    Ranking       `json:"-"`
+	Origin     Origin        `json:"-"`
+	RunWithin  time.Duration `json:"-"`
+	Escalation Escalation    `json:"-"`
 	// Basis is the JSON of what a held call depends on: see [Basis].
 	Basis payload.Object `json:"-"`
 

@@ -90,7 +90,7 @@ func (i *Item) open(e Event, terms *Terms) error {
 	}
 	i.ID, i.Topic, i.Seq, i.CreatedAt, i.RequestedBy, i.Status = e.ItemID, e.Topic, e.Seq, e.At, e.Actor, Pending
 	i.Kind, i.Call, i.Origin, i.Ranking = terms.Kind, terms.Call, terms.Origin, terms.Ranking
-	i.Deadline, i.ExpiresAt = terms.Deadline, terms.ExpiresAt
+	i.Deadline, i.ExpiresAt, i.Escalation = terms.Deadline, terms.ExpiresAt, terms.Escalation
 	i.RunWithin = time.Duration(terms.RunWithinSeconds * float64(time.Second))
 	i.Priority = i.PriorityAt(e.At)
 	i.Digest = i.DigestOf(i.Content)

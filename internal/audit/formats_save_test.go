@@ -27,6 +27,7 @@ func (o *office) saveFormat(folder string) {
 	o.leaveCredentials(&k)
 	o.leaveWork(&k)
 	o.leaveNotices()
+	o.leaveChat(k.HalfSigned)
 	o.NoError(db.Beat(ctx, "server"))
 	_, err := db.BeginSubmission(ctx, "form", time.Hour)
 	o.NoError(err)
@@ -99,6 +100,16 @@ func (o *office) leaveNotices() {
 		notices[0].DueAt, notices[0].GiveUpAt = outbox.Now, outbox.Now.Add(time.Hour)
 		outbox.Failures, outbox.Problem, outbox.ProblemSince = 1, "it answered 503", outbox.Now
 		return outbox.Take(unread[0], notices[:1])
+	}))
+}
+
+// leaveChat stands for a bot that has shown an item and asked for a note.
+func (o *office) leaveChat(item approval.ID) {
+	o.NoError(o.Queue.Store().ChangeChats(o.Context(), "telegram:1", func(c store.Chats) error {
+		_, err := c.Lease("server", time.Minute)
+		o.NoError(err)
+		o.NoError(c.SaveCopy(store.Copy{Chat: "7", Item: item, Occasion: store.OnQueueing, Form: store.Whole, Message: "1", CreatedAt: c.Now}))
+		return c.Ask(store.Question{Chat: "7", Prompt: "2", Message: "1", Button: "note", ExpiresAt: c.Now.Add(time.Minute)})
 	}))
 }
 

@@ -66,7 +66,7 @@ func requirePerson(user *store.User) error {
 }
 
 func eventOfKind(kind store.SignInKind) approval.EventType {
-	if kind == store.SignInLink {
+	if kind == store.SignInLink || kind == store.SignInChatCode {
 		return approval.EventLinkIssued
 	}
 	return approval.EventSignedIn

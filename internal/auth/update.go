@@ -131,7 +131,7 @@ func endOutdatedSignIns(tx *store.Tx, before, after *store.User) error {
 	for _, user := range users {
 		named[user.Name] = user
 	}
-	return endIssued(tx, store.SignInLink, func(link issued) bool {
+	return endLinks(tx, func(link issued) bool {
 		if link.User == after.Name && before.Email != "" && before.Email != after.Email {
 			return true
 		}

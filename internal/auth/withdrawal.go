@@ -101,7 +101,7 @@ func Current(tx *store.Tx, caller approval.Caller) (approval.Caller, error) {
 	}
 	user, valid, err := tx.User(caller.Actor.Name())
 	if valid && credentialOf(&user) != caller.Credential {
-		_, valid, err = tx.SignIn(store.SignInCookie, caller.Credential, tx.Now())
+		_, valid, err = tx.SignIn(signInKindOf(caller), caller.Credential, tx.Now())
 	}
 	if err != nil {
 		return approval.Caller{}, err
@@ -173,5 +173,5 @@ func signOutEverywhere(tx *store.Tx, name string) error {
 	if err := tx.RemoveSignIns(name); err != nil {
 		return err
 	}
-	return endIssued(tx, store.SignInLink, func(link issued) bool { return link.by == approval.User(name) })
+	return endLinks(tx, func(link issued) bool { return link.by == approval.User(name) })
 }

@@ -90,6 +90,8 @@ func (a *app) doctorChecks() []diagnosis.Check {
 		check("server", onStore(diagnoseServer)),
 		check("upstreams", onStore(diagnoseSignIns)),
 		check("notify", onStore(diagnoseTargets)),
+		check("notify", onStore(diagnoseLinkedAccounts)),
+		check("notify", onStore(diagnoseEscalations)),
 		check("home", diagnoseHome),
 		check("secret", diagnoseSecret),
 	}, machine.Checks(folder, s)...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/diagnosis"
 	"github.com/countersign/countersign/internal/people/notify"
 	"github.com/countersign/countersign/internal/people/terminal"
@@ -26,7 +27,7 @@ func diagnoseServer(ctx context.Context, q *queue.Queue) (found []diagnosis.Find
 		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	case running > 0:
 		found = append(found, diagnosis.Pass("%s running on this store", terminal.Count(running, "server")))
-	case len(q.Policy().Current().Notify) > 0:
+	case hasTarget(q, func(t config.Target) bool { return t.Type != config.Desktop }):
 		found = append(found, diagnosis.Fail(start, "the server is not running, so no notification is sent; they wait for it"))
 	case inbox != "":
 		found = append(found, diagnosis.Warn(start, "the server is not running, so the inbox does not open"))
@@ -60,6 +61,11 @@ func diagnoseTargets(ctx context.Context, q *queue.Queue) (found []diagnosis.Fin
 	}
 	for _, t := range targets {
 		switch name := describeTarget(t.Target); {
+		case t.Target.Type == config.Desktop:
+			found = append(found, diagnoseDesktop(ctx, t.Target))
+		case t.Target.Type.IsBot() && t.Problem != "":
+			found = append(found, diagnosis.Fail("Correct that. The server keeps trying, and then sends what is still pending.", "%s began failing %s: %s",
+				name, terminal.Relative(t.ProblemSince, time.Now()), t.Problem))
 		case !t.DisabledAt.IsZero():
 			const turnOn = "Remove it from config.yaml. Or, once it takes requests again, turn it on with `countersign notify test`, run with the server's variables."
 			found = append(found, diagnosis.Fail(turnOn, "%s was disabled %s because it answered 410 Gone; %d waiting",

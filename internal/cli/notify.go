@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/people/chat"
+	"github.com/countersign/countersign/internal/people/desktop"
 	"github.com/countersign/countersign/internal/people/notify"
 	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
@@ -82,13 +84,23 @@ func tryTargets(ctx context.Context, q *queue.Queue, targets []config.Target, in
 	for i, target := range targets {
 		tried[i] = triedTarget{Name: target.Name, Line: target.Line}
 		trying.Go(func() {
-			if err := notify.Try(ctx, q, target, inbox); err != nil {
+			if err := tryTarget(ctx, q, target, inbox); err != nil {
 				tried[i].Error = err.Error()
 			}
 		})
 	}
 	trying.Wait()
 	return triedTargets{OK: !slices.ContainsFunc(tried, func(t triedTarget) bool { return t.Error != "" }), Targets: tried}
+}
+
+func tryTarget(ctx context.Context, q *queue.Queue, target config.Target, inbox string) error {
+	switch {
+	case target.Type.IsBot():
+		return chat.Try(ctx, q, target, inbox)
+	case target.Type == config.Desktop:
+		return desktop.Try(ctx, target)
+	}
+	return notify.Try(ctx, q, target, inbox)
 }
 
 func (t triedTargets) print(out terminal.Output, targets []config.Target) {

@@ -26,6 +26,7 @@ import (
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/connect"
 	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/people/desktop"
 )
 
 type proxyFlags struct {
@@ -181,7 +182,7 @@ func (l *lazyBackend) as(ctx context.Context, caller approval.Caller) (gate.Queu
 		}
 		l.backend = backend
 	}
-	return l.backend.As(caller), nil
+	return desktop.Announcing(l.backend.As(caller), l.loaded, l.settings.Home), nil
 }
 
 func (l *lazyBackend) close() {

@@ -44,6 +44,7 @@ func (a *app) setupCommand() *cobra.Command {
 			return a.setup(command.Context(), args[0], flags)
 		},
 	}
+	command.AddCommand(a.setupTelegramCommand())
 	set := command.Flags()
 	set.StringArrayVar(&flags.wrap, "wrap", nil, "put the host's MCP server `NAME` behind the proxy (repeatable)")
 	set.StringVar(&flags.proof, "proof", "", "how calls to wrapped servers are approved in Claude Desktop and Cline: `totp|chat`")

@@ -22,6 +22,7 @@ func (a *app) userCommand() *cobra.Command {
 		Short: "Manage named people and agents, and their tokens and codes",
 	}
 	command.AddCommand(a.userAddCommand(), a.userListCommand(), a.userUpdateCommand(), a.userRotateCommand(), a.userRemoveCommand(), a.userTOTPCommand())
+	command.AddCommand(a.userLinkCommand())
 	return command
 }
 

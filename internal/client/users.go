@@ -40,3 +40,9 @@ func (c *Client) RemoveUser(ctx context.Context, ref auth.UserRef) (auth.User, e
 func (c *Client) IssueLink(ctx context.Context, r auth.LinkRequest) (auth.Link, error) {
 	return exchange[auth.Link](ctx, c, post("/v1/links", r), nil)
 }
+
+// IssueChatCode is [auth.Accounts.IssueChatCode].
+func (c *Client) IssueChatCode(ctx context.Context, r auth.ChatCodeRequest) (code auth.ChatCode, err error) {
+	r.Name, err = auth.ParseName(r.Name)
+	return exchange[auth.ChatCode](ctx, c, post("/v1/users/"+url.PathEscape(r.Name)+"/link", r), err)
+}

@@ -43,6 +43,8 @@ func ReadProject(root string) (*Project, error) {
 	p.Rules = slices.DeleteFunc(c.Rules, func(rule *policy.Rule) bool {
 		if rule.Effect == approval.Allow {
 			p.Ignored = append(p.Ignored, fmt.Sprintf("line %d: %s is ignored, since a project's rules can only ask or deny", rule.Line, rule.Name))
+		} else if rule.Escalation.To != nil {
+			p.Ignored = append(p.Ignored, fmt.Sprintf("line %d: escalate is ignored, since only config.yaml says who is told", rule.Line))
 		}
 		return rule.Effect == approval.Allow
 	})

@@ -41,6 +41,7 @@ func (c *Config) readRule(node *yaml.Node) error {
 		"expires":    scalar(&r.Expires, positiveDuration),
 		"run_within": scalar(&r.RunWithin, positiveDuration),
 		"pin":        list(&r.Pin, pasted(verbatim)),
+		"escalate":   escalation(&r.Escalation),
 	}.read(node)
 	named := len(slices.Compact(slices.Sorted(slices.Values(r.Bar.Reviewers))))
 	switch {

@@ -27,7 +27,14 @@ const (
 	Ntfy    TargetType = "ntfy"
 	Slack   TargetType = "slack"
 	SMTP    TargetType = "smtp"
+	// People decide through these two: see [Bot].
+	Telegram TargetType = "telegram"
+	SlackApp TargetType = "slack_app"
+	// Desktop is told by the gate that holds a call, and not by a server.
+	Desktop TargetType = "desktop"
 )
+
+const targetTypes = "webhook, ntfy, slack, smtp, telegram, slack_app or desktop"
 
 // The schemes of an SMTP target.
 const (
@@ -55,6 +62,11 @@ type Target struct {
 	MinPriority int
 	// Language is that of the messages to people: en, ko or ja. Empty means en.
 	Language string
+
+	// Content lets a bot show what an item would do, and so offer to approve it.
+	Content bool
+	// AppToken and Channel are a Slack app's. Without a channel it writes to each linked reviewer.
+	AppToken, Channel string
 }
 
 // Endpoint is a [Target] with its variables filled in and its values checked.
@@ -120,9 +132,11 @@ func (c *Config) readTarget(node *yaml.Node) error {
 		return known["type"](value)
 	})
 	if err != nil || t.Type == "" {
-		return cmp.Or(err, errors.New("needs a type: webhook, ntfy, slack or smtp"))
+		return cmp.Or(err, errors.New("needs a type: "+targetTypes))
 	}
-	if t.Type != Slack {
+	if t.Type == Desktop {
+		delete(known, "url")
+	} else if t.Type != Slack {
 		known["secret"] = scalar(&t.Secret, checked(t.parseSecret))
 	}
 	if t.Type != Webhook {
@@ -131,9 +145,20 @@ func (c *Config) readTarget(node *yaml.Node) error {
 	if t.Type == SMTP {
 		known["from"], known["to"] = scalar(&t.From, checked(parseAddress)), list(&t.To, checked(parseAddress))
 	}
+	if t.Type.IsBot() {
+		known["content"] = scalar(&t.Content, boolean)
+	}
+	if t.Type == SlackApp {
+		known["app_token"], known["channel"] = scalar(&t.AppToken, checked(appToken)), scalar(&t.Channel, checked(channelID))
+	}
 	switch err := known.read(node); {
 	case err != nil:
 		return err
+	case t.Type.IsBot() && t.Secret == "":
+		return errors.New("needs the bot's token as its secret")
+	case t.Type == SlackApp && t.AppToken == "":
+		return errors.New("of type slack_app needs an app_token, which starts with xapp-")
+	case t.Type.IsBot(), t.Type == Desktop:
 	case t.URL == "":
 		return errors.New("needs a url")
 	case t.Type == Webhook && t.Secret == "":
@@ -166,10 +191,10 @@ func (c *Config) addTarget(t Target) {
 }
 
 func targetType(value string) (TargetType, error) {
-	if t := TargetType(policy.Fold(value)); slices.Contains([]TargetType{Webhook, Ntfy, Slack, SMTP}, t) {
+	if t := TargetType(policy.Fold(value)); slices.Contains([]TargetType{Webhook, Ntfy, Slack, SMTP, Telegram, SlackApp, Desktop}, t) {
 		return t, nil
 	}
-	return "", fmt.Errorf("must be webhook, ntfy, slack or smtp, not %.30q", value)
+	return "", fmt.Errorf("must be %s, not %.30q", targetTypes, value)
 }
 
 func language(value string) (string, error) {
@@ -222,8 +247,11 @@ func (t Target) checkLogin(address *url.URL) error {
 
 const makeSecret = "make one with: echo whsec_$(openssl rand -base64 32)"
 
-func (t Target) parseSecret(text string) (string, error) {
+func (t *Target) parseSecret(text string) (string, error) {
 	const shortestKey = 24 // by Standard Webhooks
+	if t.Type.IsBot() {
+		return BotToken(text)
+	}
 	if t.Type != Webhook {
 		return text, nil
 	}

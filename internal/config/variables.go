@@ -28,10 +28,12 @@ func (c *Config) WithoutVariables(environ []string) []string {
 // Expand replaces each ${NAME} with that environment variable, and fails on one
 // that is unset or empty. Call it when an upstream or a target is used: hooks
 // read the same file without those variables.
-func Expand(text string) (expanded string, err error) {
+func Expand(text string) (string, error) { return expand(text, os.Getenv) }
+
+func expand(text string, variable func(name string) string) (expanded string, err error) {
 	expanded = variableReference().ReplaceAllStringFunc(text, func(reference string) string {
 		name := strings.Trim(reference, "${}")
-		value := os.Getenv(name)
+		value := variable(name)
 		if value == "" && err == nil {
 			err = fmt.Errorf("config.yaml uses ${%s}, which is not set; set it in this process's environment", name)
 		}

@@ -28,6 +28,7 @@ type Accounts interface {
 	RotateToken(ctx context.Context, request auth.TokenRequest) (auth.Issued, error)
 	RemoveUser(ctx context.Context, ref auth.UserRef) (auth.User, error)
 	IssueLink(ctx context.Context, request auth.LinkRequest) (auth.Link, error)
+	IssueChatCode(ctx context.Context, request auth.ChatCodeRequest) (auth.ChatCode, error)
 }
 
 // Records gives out the audit record, as [queue.Session] describes.

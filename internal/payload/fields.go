@@ -30,6 +30,9 @@ func (f Field) Text() string {
 	return string(f.Value)
 }
 
+// Masked is [Field.Text] without its secrets. As for [Mask], the text must not be long.
+func (f Field) Masked() string { return maskArgument(f.Key, f.Text()) }
+
 // longestRepeated bounds what many leaves share of a path or a key, in characters.
 // A long key above many values would otherwise cost their product in memory.
 const longestRepeated = 160

@@ -102,6 +102,7 @@ func strictest(findings []Finding) Finding {
 				joined.Rule, joined.Reason, joined.Line, joined.Failure = next.Rule, next.Reason, next.Line, next.Failure
 			}
 			joined.Bar = bar
+			joined.Escalation = joined.Escalation.Joined(next.Escalation)
 			joined.Expires = shorter(joined.Expires, next.Expires)
 			joined.RunWithin = shorter(joined.RunWithin, next.RunWithin)
 			joined.Pin = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined.Pin, next.Pin))))
@@ -251,6 +252,7 @@ func (t *trial) ruling(rule *Rule) approval.Ruling {
 		Expires: rule.Expires,
 	}
 	ruling.Bar.NotOwner = rule.Bar.NotOwner
+	ruling.Escalation = rule.Escalation
 	if t.Call == nil {
 		return ruling
 	}

@@ -59,11 +59,12 @@ type Rule struct {
 
 	Server, Tool, Kind, Topic, Agent Globs
 
-	Effect    approval.Effect
-	Bar       approval.Bar
-	Expires   time.Duration
-	RunWithin time.Duration
-	Pin       []string
+	Effect     approval.Effect
+	Bar        approval.Bar
+	Expires    time.Duration
+	RunWithin  time.Duration
+	Pin        []string
+	Escalation approval.Escalation
 
 	Commands []Phrase
 	// Exact confines a phrase to commands that have no further words.

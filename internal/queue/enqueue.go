@@ -114,7 +114,7 @@ func (s *Session) create(tx *store.Tx, item *approval.Item, terms approval.Terms
 		terms.ExpiresAt = tx.Now().Add(ruling.Expires).Truncate(time.Microsecond)
 	}
 	item.Topic, item.Kind, item.Call = tx.Head().Topic, terms.Kind, terms.Call
-	terms.BasisDigest = item.BasisDigest()
+	terms.BasisDigest, terms.Escalation = item.BasisDigest(), ruling.Escalation
 	facts := approval.Facts{Digest: item.DigestOf(item.Content), Terms: &terms, Bar: &ruling.Bar, Rule: ruling.Rule}
 	return tx.Create(item, approval.Event{Type: approval.EventQueued, Actor: s.caller.Actor}.With(facts))
 }

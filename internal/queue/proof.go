@@ -178,7 +178,7 @@ func (b *ballot) refused(err error) error {
 	}
 	by, proof := b.session.speaker(b.verdict.InHost)
 	event := approval.Event{Type: approval.EventRefused, Actor: by, Proof: proof}
-	return cmp.Or(b.tx.Record(b.item, event.With(approval.Facts{Refusal: code, Bar: b.raised(b.bar)})), err)
+	return cmp.Or(b.tx.Record(b.item, event.With(approval.Facts{Refusal: code, Bar: b.raised(b.bar), Service: b.session.caller.Service})), err)
 }
 
 // raised returns bar if it differs from the item's, and otherwise nil.

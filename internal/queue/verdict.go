@@ -77,7 +77,7 @@ func (b *ballot) agree(edit *approval.Edit) error {
 		return approval.Refuse(approval.InvalidArgument, "digest is required, because %d people must agree on the same content; send that of the item as it was shown", b.bar.Approvals)
 	}
 	event := approval.Event{Type: approval.EventVoted, Note: b.verdict.Note}
-	facts := approval.Facts{Digest: b.item.Digest}
+	facts := approval.Facts{Digest: b.item.Digest, Service: b.session.caller.Service}
 	bar := b.bar
 	if edit != nil {
 		var err error
@@ -182,7 +182,7 @@ func (b *ballot) reject() error {
 		return b.refused(err)
 	}
 	event := approval.Event{Type: approval.EventRejected, Actor: vote.By, Proof: vote.Proof, Note: b.verdict.Note}
-	return b.record(event.With(approval.Facts{Digest: b.item.Digest}))
+	return b.record(event.With(approval.Facts{Digest: b.item.Digest, Service: b.session.caller.Service}))
 }
 
 // withdraw takes back a vote. Like a "no", that needs no second factor.

@@ -125,6 +125,7 @@ var accessTable = []access{
 	{"POST /v1/users", "", `"name":"new","role":"agent","topics":["` + home + `"]`, "", admins, nobody},
 	{"POST /v1/users/{name}/update", "", `"role":"auditor"`, "user", admins, "forbidden forbidden forbidden not_found"},
 	{"POST /v1/users/{name}/rotate", "", "", "user", admins, "forbidden forbidden forbidden not_found"},
+	{"POST /v1/users/{name}/link", "", `"service":"telegram"`, "reviewer", admins, "forbidden forbidden forbidden not_found"},
 	{"POST /v1/links", "", "", "", "forbidden ok ok ok", "forbidden ok ok ok"},
 	{"POST /v1/links", "", `"name":"our-reviewer"`, "", reviewers, "forbidden forbidden forbidden not_found"},
 	{"POST /v1/links", "", `"name":"admin"`, "", admins, "forbidden forbidden forbidden not_found"},
@@ -193,8 +194,8 @@ func (tr *trial) prepare(given state, name string, role approval.Role) string {
 			former := approval.Identified(name, role, approval.AllTopics())
 			former.Role = approval.RoleAgent
 			actor = tr.Queue.As(former)
-		case "user":
-			tr.user(fmt.Sprint(marker, tr.serial), approval.RoleAgent, home)
+		case "user", "reviewer":
+			tr.user(fmt.Sprint(marker, tr.serial), map[string]approval.Role{"user": approval.RoleAgent, "reviewer": approval.RoleReviewer}[step], home)
 			return fmt.Sprint(marker, tr.serial)
 		case "queued":
 			item = tr.OK(actor.Enqueue(ctx, approval.Request{Topic: home, Kind: "k", Title: marker, Content: content}))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/api"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/people/chat"
 	"github.com/countersign/countersign/internal/people/notify"
 )
 
@@ -31,6 +32,7 @@ func (s *Server) mount() {
 	s.run(s.beat)
 	s.run(s.retain)
 	s.run(func(ctx context.Context) { notify.Run(ctx, s.queue, s.PublicURL()) })
+	s.run(func(ctx context.Context) { chat.Run(ctx, s.queue, s.PublicURL()) })
 }
 
 func (s *Server) handle(pattern string, handler http.Handler) {

@@ -24,7 +24,7 @@ func fixedColumns(i *approval.Item) columns {
 		text("id", &i.ID), text("topic", &i.Topic), number("seq", &i.Seq), text("kind", &i.Kind),
 		moment("created_at", &i.CreatedAt), moment("deadline", &i.Deadline), moment("expires_at", &i.ExpiresAt),
 		number("run_within", &i.RunWithin), text("requested_by", &i.RequestedBy),
-		structure("ranking", &i.Ranking), structure("origin", &i.Origin), structure("tool_call", &i.Call),
+		structure("ranking", &i.Ranking), structure("origin", &i.Origin), structure("tool_call", &i.Call), structure("escalation", &i.Escalation),
 		text("salt", &i.Salt), text("title", &i.Title), text("metadata", &i.Metadata), text("basis", &i.Basis),
 	}
 }

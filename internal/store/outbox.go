@@ -32,7 +32,7 @@ func outlineColumns(i *approval.Item) columns {
 	return columns{
 		text("i.id", &i.ID), text("i.topic", &i.Topic), text("i.status", &i.Status), number("i.priority", &i.Priority),
 		moment("i.created_at", &i.CreatedAt), moment("i.deadline", &i.Deadline), moment("i.expires_at", &i.ExpiresAt),
-		structure("i.ranking", &i.Ranking), text("i.title", &i.Title),
+		structure("i.ranking", &i.Ranking), text("i.title", &i.Title), structure("i.escalation", &i.Escalation),
 	}
 }
 

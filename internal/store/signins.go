@@ -9,6 +9,9 @@ type SignInKind string
 const (
 	SignInLink   SignInKind = "link"
 	SignInCookie SignInKind = "cookie"
+	// SignInChatCode becomes a SignInChat, a linked chat account, when it is sent to a bot.
+	SignInChatCode SignInKind = "chat_code"
+	SignInChat     SignInKind = "chat"
 )
 
 // SignIn is a secret that opens the inbox as one user. It is changed only
@@ -17,7 +20,7 @@ type SignIn struct {
 	Hash string
 	Kind SignInKind
 	User string
-	// Device describes the browser that holds a cookie.
+	// Device describes the browser that holds a cookie, the service of a chat code, or a chat account.
 	Device    string
 	CreatedAt time.Time
 	ExpiresAt time.Time

@@ -25,7 +25,9 @@ const (
 type courier struct {
 	store  *store.Store
 	target config.Target
-	inbox  string
+	// earlier are the targets before it in the file.
+	earlier []config.Target
+	inbox   string
 }
 
 // forPeople is true of the channels that people read. They hear only of what
@@ -114,6 +116,9 @@ func (c courier) noticesOf(event store.Notice, now time.Time) (notices []store.N
 	if expires := event.Item.ExpiresAt; !expires.IsZero() {
 		add(expiring, expires.Add(-min(expires.Sub(event.At)/4, longestLead)))
 	}
+	if at := event.Item.EscalatesAt(); !at.IsZero() {
+		add(escalated, at)
+	}
 	return notices
 }
 
@@ -128,19 +133,20 @@ func (c courier) urgentFrom(item *approval.Item) time.Time {
 	return after(sort.Search(int(item.Deadline.Sub(item.CreatedAt)/time.Second), urgent))
 }
 
-func (c courier) covers(topic approval.Topic) bool {
-	mailsNobody := c.target.Type == config.SMTP && len(c.target.To) == 0
-	return !mailsNobody && c.target.Topic.Match(string(topic))
-}
+func (c courier) covers(topic approval.Topic) bool { return c.target.Topic.Match(string(topic)) }
 
 // wants reports whether the notice is worth sending at that time. It is asked
 // again before each attempt, since the item and config.yaml may have changed.
 func (c courier) wants(n *store.Notice, at time.Time) bool {
 	item := &n.Item
-	if !c.covers(item.Topic) || priorityAt(item, at) < c.target.MinPriority {
+	undecided := item.Status == approval.Pending && (item.ExpiresAt.IsZero() || at.Before(item.ExpiresAt))
+	if n.Type == escalated {
+		return undecided && c.covers(item.Topic) && c.escalates(item.Topic)
+	}
+	mailsNobody := c.target.Type == config.SMTP && len(c.target.To) == 0
+	if mailsNobody || !c.covers(item.Topic) || priorityAt(item, at) < c.target.MinPriority {
 		return false
 	}
-	undecided := item.Status == approval.Pending && (item.ExpiresAt.IsZero() || at.Before(item.ExpiresAt))
 	switch n.Type {
 	case expiring:
 		return undecided

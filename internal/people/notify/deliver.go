@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"log/slog"
@@ -89,7 +90,7 @@ func (c courier) deliver(ctx context.Context) (idle time.Duration, err error) {
 	}
 	due, now, readErr := c.due(ctx, &t)
 	if c.forPeople() {
-		c.sendDigest(ctx, due, now, &t)
+		readErr = cmp.Or(readErr, c.sendDigest(ctx, due, now, &t))
 	} else {
 		c.sendEach(ctx, stopping, due, &t)
 	}
@@ -166,15 +167,25 @@ func (c courier) sendEach(ctx context.Context, stopping func() bool, due []store
 // sendDigest sends one message, of the due notices that have the same recipients
 // as the first. If it is refused, it goes again without the agents' words, which
 // may be what a filter objects to. Every later attempt starts with the whole message.
-func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Time, t *turn) {
+func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Time, t *turn) error {
 	if len(due) == 0 {
-		return
+		return nil
 	}
-	recipients := due[0].Recipients
-	due = slices.DeleteFunc(due, func(n store.Notice) bool { return !slices.Equal(n.Recipients, recipients) })
-	t.last = sendMessage(ctx, c.target, c.compose(due, now, true))
+	recipients, audience := due[0].Recipients, c.audienceOf(&due[0])
+	due = slices.DeleteFunc(due, func(n store.Notice) bool {
+		return !slices.Equal(n.Recipients, recipients) || c.audienceOf(&n) != audience
+	})
+	target, anyone, err := c.addressedTo(ctx, &due[0])
+	if err != nil {
+		return err
+	}
+	if !anyone {
+		t.obsolete = append(t.obsolete, due...)
+		return nil
+	}
+	t.last = sendMessage(ctx, target, c.compose(due, now, true))
 	if t.last != nil && t.last.blame == onMessage && (t.last.status != http.StatusForbidden || t.failuresBefore >= triesForAccess) {
-		t.last = sendMessage(ctx, c.target, c.compose(due, now, false))
+		t.last = sendMessage(ctx, target, c.compose(due, now, false))
 	}
 	switch {
 	case t.last != nil && t.last.blame != onRecipient:
@@ -186,6 +197,7 @@ func (c courier) sendDigest(ctx context.Context, due []store.Notice, now time.Ti
 			t.deferred = append(t.deferred, n)
 		}
 	}
+	return nil
 }
 
 // record ends a turn. One that has outlived its lease leaves the target's state to the new holder.

@@ -92,13 +92,19 @@ type eventData struct {
 	Priority  int             `json:"priority"`
 	ExpiresAt time.Time       `json:"expires_at"`
 	URL       string          `json:"url"`
+	// EscalateTo is set on item.escalated.
+	EscalateTo []string `json:"escalate_to,omitzero"`
 }
 
 func (c courier) eventOf(n *store.Notice) event {
 	item := &n.Item
+	var people []string
+	if n.Type == escalated {
+		people = item.Escalation.To
+	}
 	return event{id: c.idOf(n), Type: "item." + string(n.Type), Timestamp: n.At, Data: eventData{
 		ID: item.ID, Topic: item.Topic, Seq: n.Seq, Title: payload.Visible(item.Title), Status: item.Status,
-		Priority: priorityAt(item, n.At), ExpiresAt: item.ExpiresAt, URL: c.linkTo(item),
+		Priority: priorityAt(item, n.At), ExpiresAt: item.ExpiresAt, URL: c.linkTo(item), EscalateTo: people,
 	}}
 }
 

@@ -66,6 +66,9 @@ func (c courier) compose(notices []store.Notice, now time.Time, withTitles bool)
 	if reminder {
 		m.heading = language.Text("notify.expiring", len(items))
 	}
+	if notices[0].Type == escalated {
+		m.heading = language.Text("notify.escalated", len(items))
+	}
 	if len(items) == 1 {
 		m.link = c.linkTo(items[0])
 	}
@@ -77,6 +80,9 @@ func (c courier) compose(notices []store.Notice, now time.Time, withTitles bool)
 		}
 		if !item.ExpiresAt.IsZero() {
 			e.details += " · " + language.Text("notify.expires", roughly(language, item.ExpiresAt.Sub(now)))
+		}
+		if notices[0].Type == escalated {
+			e.details += " · " + language.Text("notify.for", inert(strings.Join(item.Escalation.To, ", "), topicLength))
 		}
 		if room -= len(e.title) + len(e.details) + len(e.link); room < 0 {
 			break

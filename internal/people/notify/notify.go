@@ -50,7 +50,7 @@ func Run(ctx context.Context, q *queue.Queue, inbox string) {
 			}
 		}
 		for _, target := range targets {
-			if running[target.Key] != nil || !slices.Contains(enlisted, target.Key) {
+			if !target.Type.IsOneWay() || running[target.Key] != nil || !slices.Contains(enlisted, target.Key) {
 				continue
 			}
 			if _, err := target.Resolve(); err != nil {
@@ -97,7 +97,7 @@ func follow(ctx context.Context, q *queue.Queue, key, inbox string) {
 		idle, err := storeRetry, error(nil)
 		targets := q.Policy().Current().Notify
 		if i := slices.IndexFunc(targets, func(t config.Target) bool { return t.Key == key }); i >= 0 {
-			c := courier{store: q.Store(), target: targets[i], inbox: inbox}
+			c := courier{store: q.Store(), target: targets[i], earlier: targets[:i], inbox: inbox}
 			if unread {
 				err = c.collect(ctx)
 				unread = err != nil

@@ -149,3 +149,22 @@ func (c *Console) Confirm(ctx context.Context, question string) (bool, error) {
 }
 
 func fold(typed string) string { return strings.ToLower(norm.NFKC.String(typed)) }
+
+// Secret reads a line without showing it.
+func (c *Console) Secret(ctx context.Context, prompt string) (string, error) {
+	const longest = 4096
+	var line lineEditor
+	err := c.raw(func() error {
+		fmt.Fprint(c.out, prompt)
+		defer fmt.Fprint(c.out, "\r\n")
+		for !line.done && len(line.left) < longest {
+			input, err := c.read(ctx)
+			if err != nil {
+				return err
+			}
+			line.feed(input)
+		}
+		return nil
+	})
+	return line.left + line.right, err
+}

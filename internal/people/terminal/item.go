@@ -253,6 +253,9 @@ func (p *page) timeline(events []approval.Event, now time.Time) {
 		if event.Actor != approval.System {
 			what += " by " + signed(event.Actor, event.Proof)
 		}
+		if facts, _ := event.ReadFacts(); facts.Service != "" {
+			what += " in " + facts.Service
+		}
 		p.fact(Relative(event.At, now), what)
 		if event.Note != "" {
 			p.quote(margin+textMark, Plain, string(event.Note))

@@ -62,3 +62,41 @@ CREATE TABLE upstream_sign_ins (
   sealed TEXT NOT NULL,
   PRIMARY KEY (name, target)
 );
+
+-- Whom to tell, and when, if the item is still pending then: '' or JSON.
+ALTER TABLE items ADD COLUMN escalation TEXT NOT NULL DEFAULT '';
+
+-- Chat bots. None of these tables holds an item's text or a secret. A linked
+-- account is a row of sign_ins. The holder is the server that runs the bot.
+CREATE TABLE chat_leases (
+  bot        TEXT PRIMARY KEY,
+  holder     TEXT NOT NULL,
+  expires_at BIGINT NOT NULL
+);
+
+-- Where a bot shows an item, or is about to while message is ''.
+CREATE TABLE chat_copies (
+  bot        TEXT NOT NULL,
+  chat       TEXT NOT NULL,
+  item_id    TEXT NOT NULL,
+  occasion   BIGINT NOT NULL,
+  form       TEXT NOT NULL,
+  message    TEXT NOT NULL,
+  state      TEXT NOT NULL,
+  digest     TEXT NOT NULL,
+  actions    TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (bot, chat, item_id, occasion)
+);
+CREATE INDEX chat_copies_message ON chat_copies (bot, chat, message);
+
+-- The tap for which a bot has asked a note or a code, in a private chat.
+CREATE TABLE chat_questions (
+  bot        TEXT NOT NULL,
+  chat       TEXT NOT NULL,
+  prompt     TEXT NOT NULL,
+  message    TEXT NOT NULL,
+  button     TEXT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  PRIMARY KEY (bot, chat)
+);

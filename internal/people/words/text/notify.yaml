@@ -18,3 +18,8 @@ notify.test_details:
   en: "Sent to {0} by countersign notify test"
   ko: "countersign notify test 명령이 {0}(으)로 보냈습니다"
   ja: "countersign notify test が {0} に送信しました"
+notify.escalated:
+  en: "Approval still needed|{0} approvals still needed"
+  ko: "아직 처리되지 않은 결재 요청 {0}건"
+  ja: "未対応の承認依頼 {0}件"
+notify.for: {en: "escalated to {0}", ko: "{0} 님에게 전달", ja: "{0} にエスカレーション"}
