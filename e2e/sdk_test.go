@@ -122,7 +122,6 @@ func TestJavaScriptSDK(t *testing.T) {
 			t.Parallel()
 			home := sdkHome(t).With("ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 				"DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "ENABLE_TOOL_SEARCH=false")
-			home = home.With("NODE_COMPILE_CACHE=" + filepath.Join(outer, "cache"))
 			runIn(t, home, app, -1, "node", strings.Fields(script+" start")...)
 			runIn(t, home, app, 0, "node", strings.Fields(script+" resume")...)
 		})

@@ -200,7 +200,8 @@ func TestGoPackageWorksAgainstAServer(t *testing.T) {
 	t.Parallel()
 	home, expect := testenv.NewHome(t), queuetest.Expect{TB: t}
 	server := home.Serve()
-	bot, err := countersign.Open(t.Context(), countersign.Options{URL: server.URL, Token: home.AddUser("bot", "agent", "client/*")})
+	token := home.AddUser("bot", "agent", "client/*")
+	bot, err := countersign.Open(t.Context(), countersign.Options{URL: server.URL, Token: token})
 	expect.NoError(err)
 	defer bot.Close()
 	item, err := bot.Ask(t.Context(), countersign.Request{Topic: "client/42", Kind: "charge", Title: "Charge", Content: []byte(`{"amount":10.10}`)})
@@ -210,6 +211,22 @@ func TestGoPackageWorksAgainstAServer(t *testing.T) {
 	serverHome(t, server, home.AddUser("ana", "reviewer", "*")).Must("approve", item.ID)
 	item, err = bot.Claim(t.Context(), item.Topic, item.ID)
 	expect.Equal(`<nil> {"amount":10.10} agent:bot`, err, string(item.Content), item.RequestedBy)
+
+	runs, tool := 0, countersign.Tool{Topic: "client/42", Name: "refund"}
+	ruling, err := bot.Check(t.Context(), tool, nil)
+	expect.Equal("ask <nil>", ruling.Effect, err)
+	refund := countersign.Guard(bot, tool, func(_ context.Context, args map[string]int) (int, error) {
+		runs++
+		return args["amount"], nil
+	})
+	ben := server.As(home.AddUser("ben", "reviewer", "*"))
+	held := server.As(token).Do("POST", "/v1/guard", `{"topic":"client/42","tool":"refund","arguments":{"amount":501},"call_id":"r1",`+
+		`"schema":{"type":"object","additionalProperties":{"type":"integer"}}}`)
+	ben.Do("POST", "/v1/items/"+testenv.TextAt(held.Body, "item", "id")+"/modify", `{"patch":{"amount":10}}`)
+	for range 2 {
+		refunded, err := refund(countersign.WithCallID(t.Context(), "r1"), map[string]int{"amount": 501})
+		expect.Equal("10 <nil> 1", refunded, err, runs)
+	}
 }
 
 func TestServerExamplesInTheDocs(t *testing.T) {
