@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,10 +82,18 @@ func unwrapped(err error) error {
 	return err
 }
 
-// verifyTopic checks the chain in order, so that the first bad event is the one
-// named, and then each item. It calls visit with a unit for each event: for an
-// item's first, the unit is the whole item, once that has passed.
+// verifyTopic calls visit with a unit for each event: for an item's first, the
+// unit is the whole item, once that has passed. Items arrive with their later
+// events, so after a mismatch it goes along the chain to name the first bad event.
 func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, visit func(unit) error) error {
+	err := verifyItems(ctx, s, head, earlier, visit)
+	if _, found := errors.AsType[*Mismatch](err); found {
+		return cmp.Or(verifyChain(ctx, s, head, earlier), err)
+	}
+	return err
+}
+
+func verifyChain(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint) error {
 	c := newChain(head.Topic, earlier)
 	err := eachEvent(ctx, s, head, false, func(u unit) error {
 		if err := c.start(u.events[0].Seq); err != nil {
@@ -95,11 +104,12 @@ func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *
 	if err == nil {
 		err = c.end(head.Seq, head.Hash)
 	}
-	if err != nil {
-		return damaged(err, head.Topic, fmt.Sprintf("event %d or one soon after", c.next))
-	}
-	t := &storedTopic{chain: newChain(head.Topic, nil), store: s, head: head, grants: map[approval.ID]approval.Grant{}, uses: map[approval.ID]int{}}
-	err = eachEvent(ctx, s, head, true, func(u unit) error {
+	return damaged(err, head.Topic, fmt.Sprintf("event %d or one soon after", c.next))
+}
+
+func verifyItems(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, visit func(unit) error) error {
+	t := &storedTopic{chain: newChain(head.Topic, earlier), store: s, head: head, grants: map[approval.ID]approval.Grant{}, uses: map[approval.ID]int{}}
+	err := eachEvent(ctx, s, head, true, func(u unit) error {
 		if err := t.check(&u); err != nil {
 			return err
 		}

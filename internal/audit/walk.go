@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,11 +9,8 @@ import (
 	"github.com/countersign/countersign/internal/store"
 )
 
-// One read takes this many events, and stops early at this much text.
-const (
-	pageEvents = 200
-	pageBytes  = 4 << 20
-)
+// pageEvents is how many events one read takes, unless their texts or their items are large.
+const pageEvents = 250
 
 // unit is an item with its events, or one event that concerns no item.
 type unit struct {
@@ -22,55 +20,91 @@ type unit struct {
 }
 
 // eachEvent calls visit for a topic's events in order, as far as head. It reads
-// in short snapshots, so that a slow reader keeps nothing locked. With units,
-// it also loads the item and all the events behind each first event.
+// in short snapshots, so that a slow reader keeps nothing locked, and a page ahead
+// of visit. With units, it also loads the item and all the events behind each first event.
 func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool, visit func(unit) error) error {
-	var last approval.Event
-	for last.Seq < head.Seq {
-		var page []unit
-		err := s.Read(ctx, func(r store.Reader) error {
-			events, err := r.Events(head.Topic, last.Seq, pageEvents)
-			for size := 0; err == nil && len(events) > 0 && events[0].Seq <= head.Seq && size < pageBytes; events = events[1:] {
-				next := unit{events: []chained{{events[0], last.Hash}}}
-				if last = events[0]; units && last.Type == approval.EventQueued {
-					err = next.load(r)
+	ctx, stop := context.WithCancel(ctx)
+	pages := make(chan []unit, 1)
+	var readErr error
+	go func() {
+		defer close(pages)
+		for last := new(approval.Event); last.Seq < head.Seq; {
+			var page []unit
+			readErr = s.Read(ctx, func(r store.Reader) (err error) {
+				if page, err = readPage(r, head, last); err == nil && units {
+					page, err = loadItems(r, page)
 				}
-				page, size = append(page, next), size+next.size()
+				return err
+			})
+			if readErr != nil || len(page) == 0 {
+				return
 			}
-			return err
-		})
+			last = new(page[len(page)-1].events[0].Event)
+			pages <- page
+		}
+	}()
+	defer stop()
+	var err error
+	for page := range pages {
 		for i := 0; err == nil && i < len(page); i++ {
 			err = visit(page[i])
 		}
-		if err != nil || len(page) == 0 {
-			return err
+		if err != nil {
+			stop()
 		}
 	}
-	return nil
+	return cmp.Or(err, readErr)
 }
 
-func (u *unit) load(r store.Reader) error {
-	first := &u.events[0].Event
-	item, err := r.Item(approval.Scope{string(first.Topic)}, approval.Ref{ID: first.ItemID})
-	if approval.CodeOf(err) == approval.NotFound {
-		return &Mismatch{Topic: first.Topic, Problem: "item " + string(first.ItemID) + " was removed"}
-	} else if err != nil {
-		return damaged(err, first.Topic, "item "+string(first.ItemID))
+func readPage(r store.Reader, head store.Head, last *approval.Event) ([]unit, error) {
+	events, err := r.Events(head.Topic, last.Seq, pageEvents)
+	page := make([]unit, 0, len(events))
+	for i := 0; i < len(events) && events[i].Seq <= head.Seq; i++ {
+		page = append(page, unit{events: []chained{{events[i], last.Hash}}})
+		last = &events[i]
 	}
-	u.item = &item
-	return r.LaterEvents(item.ID, func(event approval.Event, previous string) {
-		u.events = append(u.events, chained{event, previous})
+	return page, err
+}
+
+// loadItems completes the units of first events, and returns as much of the page as it has completed.
+func loadItems(r store.Reader, page []unit) ([]unit, error) {
+	var ids []string
+	var places []int
+	for i := range page {
+		if first := &page[i].events[0]; first.Type == approval.EventQueued {
+			ids, places = append(ids, string(first.ItemID)), append(places, i)
+		}
+	}
+	if len(ids) == 0 {
+		return page, nil
+	}
+	topic := page[0].events[0].Topic
+	items, err := r.LeadingItems(ids)
+	if store.IsDamaged(err) {
+		items, err = r.LeadingItems(ids[:1]) // one at a time, until the damaged one can be named
+	}
+	if err != nil {
+		return nil, damaged(err, topic, "item "+ids[0])
+	}
+	if moved := slices.IndexFunc(items, func(item approval.Item) bool { return item.Topic != topic }); moved >= 0 {
+		items = items[:moved]
+	}
+	if len(items) == 0 {
+		return nil, &Mismatch{Topic: topic, Problem: "item " + ids[0] + " was removed"}
+	}
+	byID := make(map[approval.ID]*unit, len(items))
+	for i := range items {
+		page[places[i]].item = &items[i]
+		byID[items[i].ID] = &page[places[i]]
+	}
+	if len(items) < len(ids) {
+		page = page[:places[len(items)]]
+	}
+	return page, r.LaterEvents(ids[:len(items)], func(event approval.Event, previous string) {
+		if u := byID[event.ItemID]; u != nil {
+			u.events = append(u.events, chained{event, previous})
+		}
 	})
-}
-
-func (u *unit) size() (bytes int) {
-	if u.item != nil {
-		bytes = len(u.item.Content) + len(u.item.OriginalContent) + len(u.item.Metadata)
-	}
-	for i := range u.events {
-		bytes += len(u.events[i].Patch) + len(u.events[i].Result)
-	}
-	return bytes
 }
 
 // upTo returns the unit's events as far as seq.

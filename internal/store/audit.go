@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/countersign/countersign/internal/approval"
 )
@@ -9,9 +10,32 @@ import (
 // IsDamaged reports whether err is about a stored value that cannot be read.
 func IsDamaged(err error) bool { return errors.Is(err, errDamaged) }
 
-// LaterEvents visits an item's events after its first, each with the hash of
-// the event before it in the topic.
-func (r Reader) LaterEvents(id approval.ID, visit func(event approval.Event, previous string)) error {
+// LeadingItems reads as many of the items as one part of a list takes, from the
+// first on and in order. It stops short of one that does not exist.
+func (r Reader) LeadingItems(ids []string) ([]approval.Item, error) {
+	unordered, err := r.list(" WHERE "+r.sql.amongIDs, r.sql.idList(ids))
+	if err != nil {
+		return nil, err
+	}
+	found := make(map[approval.ID]listed, len(ids))
+	for _, one := range unordered.rest {
+		found[one.id] = one
+	}
+	var listing Listing
+	for _, id := range ids {
+		one, exists := found[approval.ID(id)]
+		if !exists {
+			break
+		}
+		delete(found, one.id)
+		listing.rest = append(listing.rest, one)
+	}
+	return r.Next(&listing)
+}
+
+// LaterEvents visits the events of some items after their first, each item's in
+// order, and each with the hash of the event before it in the topic.
+func (r Reader) LaterEvents(ids []string, visit func(event approval.Event, previous string)) error {
 	type chained struct {
 		approval.Event
 		previous string
@@ -19,7 +43,7 @@ func (r Reader) LaterEvents(id approval.ID, visit func(event approval.Event, pre
 	layout := func(c *chained) columns {
 		return append(eventColumns(&c.Event), text("COALESCE((SELECT hash FROM events p WHERE p.topic = e.topic AND p.seq = e.seq - 1), '')", &c.previous))
 	}
-	events, err := selectAll(r.run, layout, "FROM events e WHERE item_id = $1 AND type <> 'queued' ORDER BY seq", string(id))
+	events, err := selectAll(r.run, layout, "FROM events e WHERE item_"+r.sql.amongIDs+" AND type <> 'queued' ORDER BY item_id, seq", r.sql.idList(ids))
 	for _, event := range events {
 		visit(event.Event, event.previous)
 	}
@@ -57,6 +81,9 @@ func FirstDifference(a, b *approval.Item) string {
 	other.Tracking = a.Tracking
 	if other.ToldAt.IsZero() {
 		other.ToldAt = a.ToldAt
+	}
+	if reflect.DeepEqual(a, &other) {
+		return "" // without encoding either
 	}
 	want := itemColumns(&other).values()
 	for i, column := range itemColumns(a) {
