@@ -144,6 +144,8 @@ type Origin struct {
 	AdminSeq int64 `json:"admin_seq,omitzero"`
 	// Owner is the person who owned the agent when it asked.
 	Owner string `json:"owner,omitzero"`
+	// ChangesUser marks an admin's change that waits for a second admin. No request can set it.
+	ChangesUser bool `json:"changes_user,omitzero"`
 }
 
 // Effect is what policy says of a call. The zero value refuses.

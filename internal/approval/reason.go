@@ -58,6 +58,11 @@ const (
 	IssuerFailed    Reason = "issuer_failed"
 	SignInElsewhere Reason = "sign_in_elsewhere"
 	SignInDeclined  Reason = "sign_in_declined"
+
+	AwaitsAdmin    Reason = "awaits_admin"    // the item
+	ChangeRejected Reason = "change_rejected" // the item
+	NoSecondAdmin  Reason = "no_second_admin"
+	NotEditable    Reason = "not_editable"
 )
 
 // Why is a reason with the values that a sentence about it needs.

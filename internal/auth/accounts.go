@@ -194,7 +194,7 @@ func (a Accounts) Users(ctx context.Context) (list UserList, err error) {
 // AddUser adds a user with a first token.
 func (a Accounts) AddUser(ctx context.Context, request NewUser) (Issued, error) {
 	var issued Issued
-	err := a.add(ctx, request, func(tx *store.Tx, user *store.User) error {
+	err := a.add(ctx, request, ActionAdd, func(tx *store.Tx, user *store.User) error {
 		issued = issue(user, request.TokenRequest, tx.Now())
 		return tx.SaveUser(*user)
 	})
@@ -206,22 +206,22 @@ func (a Accounts) AddUser(ctx context.Context, request NewUser) (Issued, error) 
 
 // Invite adds a person who has no token, and returns their first link.
 func (a Accounts) Invite(ctx context.Context, request NewUser) (link Link, err error) {
-	err = a.add(ctx, request, func(tx *store.Tx, user *store.User) error {
+	err = a.add(ctx, request, ActionInvite, func(tx *store.Tx, user *store.User) error {
 		link, err = addLink(tx, a.by, user, invitationLife)
 		return err
 	})
-	return link, err
+	return linkUnless(link, err)
 }
 
 // add stores a user, together with the credential that equip gives them.
-func (a Accounts) add(ctx context.Context, request NewUser, equip func(*store.Tx, *store.User) error) error {
+func (a Accounts) add(ctx context.Context, request NewUser, action Action, equip func(*store.Tx, *store.User) error) error {
 	if err := a.by.Require(approval.MayManage); err != nil {
 		return err
 	}
 	if err := request.Check(); err != nil {
 		return err
 	}
-	return a.directory.store.Write(ctx, approval.AdminTopic, func(tx *store.Tx) error {
+	return a.directory.administer(ctx, a.by, request.asChange(action), func(tx *store.Tx) error {
 		if err := a.mayGrant(tx, request.Topics); err != nil {
 			return err
 		}
@@ -262,7 +262,9 @@ func (a Accounts) mayGrant(tx *store.Tx, topics approval.Scope) error {
 func (a Accounts) RotateToken(ctx context.Context, request TokenRequest) (Issued, error) {
 	var issued Issued
 	invalid := request.check()
-	err := a.change(ctx, request.Name, invalid, func(tx *store.Tx, user *store.User) error {
+	change := changeTo(request.Name, ActionRotate)
+	change.ExpiresInSeconds = request.ExpiresInSeconds
+	err := a.change(ctx, change, invalid, func(tx *store.Tx, user *store.User) error {
 		if actsForPerson(user) {
 			return refuseIfManaged(user)
 		}
@@ -282,7 +284,7 @@ func (a Accounts) RotateToken(ctx context.Context, request TokenRequest) (Issued
 // what they would still bring about ends: see [Withdrawal].
 func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, err error) {
 	name, invalid := ParseName(ref.Name)
-	err = a.change(ctx, name, invalid, func(tx *store.Tx, user *store.User) error {
+	err = a.change(ctx, changeTo(name, ActionRemove), invalid, func(tx *store.Tx, user *store.User) error {
 		if user.Name == approval.AdminName {
 			return approval.Because(approval.BuiltInUser).Refuse(approval.Forbidden,
 				"the built-in user admin cannot be removed; end its token with countersign user rotate admin")
@@ -297,14 +299,14 @@ func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, er
 }
 
 // change runs fn on a locked user whom the administrator manages.
-func (a Accounts) change(ctx context.Context, name string, invalid error, fn func(*store.Tx, *store.User) error) error {
+func (a Accounts) change(ctx context.Context, change UserChange, invalid error, fn func(*store.Tx, *store.User) error) error {
 	if err := a.by.Require(approval.MayManage); err != nil {
 		return err
 	}
 	if invalid != nil {
 		return invalid
 	}
-	return a.directory.changeUser(ctx, a.by, name, fn)
+	return a.directory.administer(ctx, a.by, change, onUser(a.by, change.Name, fn))
 }
 
 func issue(user *store.User, request TokenRequest, now time.Time) Issued {

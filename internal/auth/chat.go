@@ -68,7 +68,9 @@ func (a Accounts) IssueChatCode(ctx context.Context, request ChatCodeRequest) (c
 	if service != Telegram && service != Slack {
 		return ChatCode{}, approval.Refuse(approval.InvalidArgument, "the service must be telegram or slack, not %.40q", request.Service)
 	}
-	err = a.directory.changeUser(ctx, a.by, name, func(tx *store.Tx, user *store.User) error {
+	change := changeTo(name, ActionChat)
+	change.Service = service
+	err = a.directory.administer(ctx, a.by, change, onUser(a.by, name, func(tx *store.Tx, user *store.User) error {
 		if !user.Role.Has(approval.MayDecide) {
 			return approval.Refuse(approval.Forbidden, "%s has the role %q, which decides nothing; link a reviewer or an admin", name, user.Role)
 		}
@@ -80,7 +82,7 @@ func (a Accounts) IssueChatCode(ctx context.Context, request ChatCodeRequest) (c
 			return err
 		}
 		return audit(tx, a.by, approval.EventLinkIssued, approval.Change{Name: name, Value: service})
-	})
+	}))
 	if err != nil {
 		return ChatCode{}, err
 	}

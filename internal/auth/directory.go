@@ -15,6 +15,7 @@ import (
 type Directory struct {
 	store   *store.Store
 	keyFile string
+	second  SecondAdmin
 	keys    atomic.Pointer[Keyring]
 }
 
@@ -27,7 +28,12 @@ func NewDirectory(s *store.Store, keyFile string) *Directory {
 // caller's. A refusal from fn still commits what fn wrote, so that a wrong code
 // is counted.
 func (d *Directory) changeUser(ctx context.Context, by approval.Caller, name string, fn func(*store.Tx, *store.User) error) error {
-	return d.store.Attempt(ctx, approval.AdminTopic, func(tx *store.Tx) error {
+	return d.store.Attempt(ctx, approval.AdminTopic, onUser(by, name, fn))
+}
+
+// onUser returns the transaction of [Directory.changeUser].
+func onUser(by approval.Caller, name string, fn func(*store.Tx, *store.User) error) func(*store.Tx) error {
+	return func(tx *store.Tx) error {
 		reach, err := currentTopics(tx, by)
 		if err != nil {
 			return err
@@ -41,7 +47,7 @@ func (d *Directory) changeUser(ctx context.Context, by approval.Caller, name str
 				"there is no user %.64q; see countersign user list", name)
 		}
 		return fn(tx, &user)
-	})
+	}
 }
 
 // currentTopics returns the topics that a caller has now. It refuses one who

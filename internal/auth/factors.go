@@ -149,23 +149,28 @@ func (d *Directory) ResetFactors(ctx context.Context, by approval.Caller, name s
 	if by.Actor == approval.User(name) {
 		return Link{}, approval.Refuse(approval.Forbidden, "nobody resets their own factors; remove them one by one, or ask another administrator")
 	}
+	// The confirmation has a transaction of its own, so that a wrong code is counted even where the rest is only tried.
 	err = d.changeFactors(ctx, by, name, func(tx *store.Tx, keys *Keyring, user *store.User) error {
 		if err := requirePerson(user); err != nil {
 			return err
 		}
-		if err := keys.confirmCaller(tx, by, user, c); err != nil {
-			return err
-		}
+		return keys.confirmCaller(tx, by, user, c)
+	})
+	if err != nil {
+		return Link{}, err
+	}
+	err = d.administer(ctx, by, changeTo(name, ActionReset), onUser(by, name, func(tx *store.Tx, user *store.User) error {
 		err := reset(tx, by, name)
 		if err == nil && name != approval.AdminName {
 			err = dropTOTP(tx, by, user)
 		}
-		if err == nil {
+		// Someone whom the issuer has not confirmed starts again by signing in there.
+		if link.Name = name; err == nil && requireConfirmed(user, tx.Now()) == nil {
 			link, err = addLink(tx, by, user, invitationLife)
 		}
 		return err
-	})
-	return link, err
+	}))
+	return linkUnless(link, err)
 }
 
 // reset records that a person has lost a device, and ends the passkeys and sign-ins that it may hold.

@@ -152,11 +152,19 @@ func (a Accounts) IssueLink(ctx context.Context, request LinkRequest) (link Link
 	if name == self {
 		life = LinkLife
 	}
-	err = a.directory.changeUser(ctx, a.by, name, func(tx *store.Tx, user *store.User) error {
+	err = a.directory.administer(ctx, a.by, changeTo(name, ActionLink), onUser(a.by, name, func(tx *store.Tx, user *store.User) error {
 		link, err = addLink(tx, a.by, user, life)
 		return err
-	})
-	return link, err
+	}))
+	return linkUnless(link, err)
+}
+
+// linkUnless drops a link whose transaction was rolled back.
+func linkUnless(link Link, err error) (Link, error) {
+	if err != nil {
+		return Link{}, err
+	}
+	return link, nil
 }
 
 // MailedLink is a link to send to the address that the store holds for its user.

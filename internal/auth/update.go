@@ -70,7 +70,7 @@ func (u *UserUpdate) applied(user store.User) store.User {
 func (a Accounts) UpdateUser(ctx context.Context, update UserUpdate) (User, error) {
 	var updated store.User
 	invalid := update.Check()
-	err := a.change(ctx, update.Name, invalid, func(tx *store.Tx, user *store.User) error {
+	err := a.change(ctx, UserChange{Action: ActionUpdate, UserUpdate: update}, invalid, func(tx *store.Tx, user *store.User) error {
 		if updated = update.applied(*user); sameDetails(user, &updated) {
 			return nil
 		}

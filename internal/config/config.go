@@ -22,6 +22,8 @@ type Config struct {
 	Retention time.Duration
 	// OIDC is nil without single sign-on.
 	OIDC *OIDC
+	// SecondAdmin makes an admin's changes to users wait for another admin.
+	SecondAdmin bool
 
 	// text is the file as it was read.
 	text []byte

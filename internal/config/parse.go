@@ -88,12 +88,13 @@ func (c *Config) keys() keys {
 			"pending": scalar(&c.Limits.Pending, positive),
 			"rate":    scalar(&c.Limits.Rate, positive),
 		}.read,
-		"undo":      c.Undo.read,
-		"rules":     each("a rule", c.readRule),
-		"oidc":      c.readOIDC,
-		"upstreams": c.readUpstreams,
-		"retention": scalar(&c.Retention, retention),
-		"notify":    each("a target", c.readTarget),
+		"undo":         c.Undo.read,
+		"rules":        each("a rule", c.readRule),
+		"oidc":         c.readOIDC,
+		"second_admin": scalar(&c.SecondAdmin, boolean),
+		"upstreams":    c.readUpstreams,
+		"retention":    scalar(&c.Retention, retention),
+		"notify":       each("a target", c.readTarget),
 	}
 }
 

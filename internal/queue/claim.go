@@ -18,6 +18,9 @@ func (s *Session) Claim(ctx context.Context, ref approval.Ref) (approval.Answer,
 		if item.Call != nil {
 			return approval.Refuse(approval.Forbidden, "%s is a gated call, which only its gate runs; use execute_approved_action, or repeat the call", item.ID)
 		}
+		if item.Origin.ChangesUser {
+			return approval.Refuse(approval.Forbidden, "%s is a change to a user, which %s carries out by repeating it", item.ID, item.RequestedBy)
+		}
 		if _, err := s.recheckCaller(tx); err != nil {
 			return err
 		}

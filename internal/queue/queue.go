@@ -44,7 +44,8 @@ func Open(ctx context.Context, options Options) (_ *Queue, err error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{store: db, policy: rules, settings: s, users: auth.NewDirectory(db, s.KeyFile), looking: make(chan struct{}, maxLooking)}
+	q := &Queue{store: db, policy: rules, settings: s, looking: make(chan struct{}, maxLooking)}
+	q.users = auth.NewDirectory(db, s.KeyFile).WithSecondAdmin(secondAdmin{q})
 	if s.AdminSecret != "" || s.Require2FA {
 		if err := q.users.Adopt(ctx, approval.LocalUser(config.Login(), false), s.AdminSecret, s.Require2FA); err != nil {
 			_ = db.Close()
@@ -165,6 +166,9 @@ func (q *Queue) judge(tx *store.Tx, subject approval.Subject) (approval.Ruling, 
 
 // judgeItem is [Queue.judge] for an item, with what its gate found behind the call as it was held.
 func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, error) {
+	if item.Origin.ChangesUser {
+		return judgeChange(tx)
+	}
 	if item.Call != nil && item.Inspection == nil {
 		basis, err := item.ReadBasis()
 		if err != nil {

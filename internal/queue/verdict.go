@@ -124,6 +124,10 @@ func (b *ballot) record(event approval.Event) error {
 
 // judgeEdit returns the edited content, and replaces the ruling with that on it.
 func (b *ballot) judgeEdit(edit *approval.Edit) (payload.Object, error) {
+	if b.item.Origin.ChangesUser {
+		return "", approval.Because(approval.NotEditable).Refuse(approval.InvalidArgument,
+			"%s is a change to a user, which cannot be edited; approve it, or reject it with a note", b.item.ID)
+	}
 	if call := b.item.Call; len(edit.Remove) > 0 && call != nil && call.Via == approval.ViaHook {
 		return "", approval.Because(approval.CannotRemove).Refuse(approval.InvalidArgument,
 			"a hook holds %s, and a host may put a removed argument back; give it another value, or reject the call with a note", b.item.ID)

@@ -45,6 +45,9 @@ func (c change) submit(v *visit, question string) (web.Result, error) {
 		return web.Result{To: question, Keep: fields}, nil
 	}
 	result, err := c.make(v, v.confirmation())
+	if awaitsAdmin(err) {
+		return web.Result{To: peoplePath, Notice: &web.Notice{Text: v.Explain(err).Text}, Finished: []string{personDraft}}, nil
+	}
 	if code := approval.CodeOf(err); code == approval.ProofRequired || code == approval.RateLimited {
 		return v.SendBack(question, err), nil
 	} else if err != nil {

@@ -26,6 +26,7 @@ func mountPeople(s web.Section[*visit]) {
 	linkPerson := issueLink(func(v *visit) string { return v.Field("name") }, peoplePath)
 	change{Key: "person_add", back: peoplePath, subject: newPerson, make: confirmed(addPerson)}.mount(s, "/people")
 	change{Key: "person_update", back: editPath, subject: changedPerson, make: confirmed(updatePerson)}.mount(s, "/people/update")
+	change{Key: "carry_out", back: peoplePath, subject: chosenChange, make: carryOut}.mount(s, "/people/carry-out")
 	change{Key: "agent_owner", back: peoplePath, subject: chosenPerson, make: confirmed(changeOwner)}.mount(s, "/people/owner")
 	change{Key: "link", back: peoplePath, subject: chosenPerson, make: linkPerson}.mount(s, "/people/link")
 	change{Key: "person_reset", Destroys: true, back: peoplePath, subject: chosenPerson, make: resetPerson}.mount(s, "/people/reset")
@@ -56,6 +57,7 @@ type peoplePage struct {
 	*visit
 	People []person
 	Agents []auth.User
+	Asked  []askedChange
 	Form   personForm
 }
 
@@ -70,6 +72,9 @@ func showPeople(v *visit) error {
 		return err
 	}
 	page := peoplePage{visit: v, Form: v.typedPerson(personForm{})}
+	if page.Asked, err = v.askedChanges(); err != nil {
+		return err
+	}
 	for _, user := range list.Users {
 		if user.Role == approval.RoleAgent {
 			page.Agents = append(page.Agents, user)
@@ -168,6 +173,10 @@ func chosenPerson(v *visit, fields url.Values) (string, error) {
 
 func addPerson(v *visit) (web.Result, error) {
 	user, _ := readPerson(v.Request.PostForm) // Invite checks it again
+	return v.invite(user)
+}
+
+func (v *visit) invite(user auth.NewUser) (web.Result, error) {
 	link, err := v.accounts().Invite(v.Ctx, user)
 	result := v.toLink(link, peoplePath)
 	result.Finished = []string{personDraft}
@@ -180,6 +189,14 @@ func updatePerson(v *visit) (web.Result, error) {
 	if v.Request.PostForm.Has("groups") {
 		update.Groups = user.Groups
 	}
+	return v.update(update)
+}
+
+func changeOwner(v *visit) (web.Result, error) {
+	return v.update(auth.UserUpdate{UserRef: auth.UserRef{Name: v.Field("name")}, Owner: new(v.Field("owner"))})
+}
+
+func (v *visit) update(update auth.UserUpdate) (web.Result, error) {
 	updated, err := v.accounts().UpdateUser(v.Ctx, update)
 	result := web.Result{To: peoplePath, Notice: v.Say("person_update.done", updated.Name), Finished: []string{personDraft}}
 	if updated.Name == v.Name() && !updated.Role.Has(approval.MayManage) {
@@ -188,20 +205,23 @@ func updatePerson(v *visit) (web.Result, error) {
 	return result, err
 }
 
-func changeOwner(v *visit) (web.Result, error) {
-	update := auth.UserUpdate{UserRef: auth.UserRef{Name: v.Field("name")}, Owner: new(v.Field("owner"))}
-	updated, err := v.accounts().UpdateUser(v.Ctx, update)
-	return web.Result{To: peoplePath, Notice: v.Say("person_update.done", updated.Name)}, err
+func resetPerson(v *visit, c auth.Confirmation) (web.Result, error) {
+	return v.reset(v.Field("name"), c)
 }
 
-func resetPerson(v *visit, c auth.Confirmation) (web.Result, error) {
-	link, err := v.Site.Users.ResetFactors(v.Ctx, v.Caller(), v.Field("name"), c)
-	result := v.toLink(link, peoplePath)
+func (v *visit) reset(name string, c auth.Confirmation) (web.Result, error) {
+	link, err := v.Site.Users.ResetFactors(v.Ctx, v.Caller(), name, c)
+	result := web.Result{To: peoplePath}
+	if link.URL != "" {
+		result = v.toLink(link, peoplePath)
+	}
 	result.Notice = v.Say("person_reset.done", link.Name)
 	return result, err
 }
 
-func removePerson(v *visit) (web.Result, error) {
-	removed, err := v.accounts().RemoveUser(v.Ctx, auth.UserRef{Name: v.Field("name")})
+func removePerson(v *visit) (web.Result, error) { return v.remove(v.Field("name")) }
+
+func (v *visit) remove(name string) (web.Result, error) {
+	removed, err := v.accounts().RemoveUser(v.Ctx, auth.UserRef{Name: name})
 	return web.Result{To: peoplePath, Notice: v.Say("person_remove.done", removed.Name)}, err
 }

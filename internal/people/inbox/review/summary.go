@@ -81,9 +81,9 @@ func (l layout) More(count int) string {
 	return l.Text("summary.counted", count)
 }
 
-// Kind is the agent's word for the item, or ours for a held call.
+// Kind is the agent's word for the item, or ours for a held call or a change to a user.
 func (i *itemView) Kind() string {
-	if i.Item.Call != nil {
+	if i.Item.Call != nil || i.Item.Origin.ChangesUser {
 		return i.Language.Named("kind", i.Item.Kind)
 	}
 	return i.Item.Kind
