@@ -80,6 +80,13 @@ rules:
 	b.try("make stage").token()
 	gateWant(t, b.home.Must("show", deploy), ".countersign.yaml: rule 2")
 
+	// A grant for what one of the project's rules holds does not cover what another does.
+	b.home.Write("shop/.countersign.yaml", "rules: [{command: gh, effect: ask}, {path: notes.md, effect: ask}]")
+	const reply = "gh pr comment 1 -R kim/shop -b "
+	b.say("Approve " + string(b.try(reply+"a").token()) + " and similar").says("is approved")
+	b.try(reply + "b").passes()
+	b.try(reply + "b; cat notes.md").token()
+
 	b.try("cat .countersign.yaml").passes()
 	b.try("rm .countersign.yaml").token()
 	b.send(b.before, b.call("Write", hookJSON{"file_path": rules, "content": ""})).token()

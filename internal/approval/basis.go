@@ -35,6 +35,8 @@ type Basis struct {
 // Floor is what rules that only the gate can read ask of a call. It can only raise the queue's ruling.
 type Floor struct {
 	Rule string `json:"rule,omitzero"`
+	// Holding is as in [Ruling], so that a grant covers no call that one more of those rules holds.
+	Holding []string `json:"holding,omitzero"`
 	// Bar is unset unless those rules ask for more than the others do.
 	Bar            *Bar    `json:"bar,omitzero"`
 	ExpiresSeconds float64 `json:"expires_in_seconds,omitzero"`

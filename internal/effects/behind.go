@@ -17,7 +17,7 @@ import (
 // what is recognised in it, and the rest passes and is marked unread.
 
 // routineWords name the tasks and scripts that tidy up after themselves as a matter of course.
-const routineWords = "all build prebuild postbuild rebuild clean distclean realclean mrproper cleanall cleanup clobber compile bundle dist generate gen codegen docs doc " +
+const routineWords = "all build prebuild postbuild rebuild mrproper clobber compile bundle dist generate gen codegen docs doc " +
 	"test tests pretest posttest check lint coverage bench dev start install preinstall postinstall prepare prepack configure bootstrap autogen gradlew mvnw"
 
 // behind follows the lines of one call into the files that they run.
@@ -102,7 +102,7 @@ func (b *behind) recognise(found *shell.Found) (_ *approval.Hazard, whole bool) 
 	routine := isRoutine(&found.Step)
 	c.Args = slices.DeleteFunc(c.Args, func(arg shell.Word) bool {
 		full := b.absolute(c.Dir, arg)
-		return !arg.IsFlag() && (arg.Dynamic && !strings.HasPrefix(arg.Text, "./*") || routine && b.looksMade(full) || b.isOwnOutput(full, routine))
+		return !arg.IsFlag() && (arg.Dynamic && !strings.HasPrefix(arg.Text, "./*") || b.looksMade(full) || b.isOwnOutput(full, routine))
 	})
 	return b.hazardOf(&c), whole
 }
@@ -132,7 +132,7 @@ func isRoutine(step *shell.Step) bool {
 		if name == "" {
 			name = strings.TrimSuffix(path.Base(step.File), path.Ext(step.File))
 		}
-		if words := payload.Words(name); len(words) > 0 && shell.Among(words[0], routineWords) {
+		if words := payload.Words(name); len(words) > 0 && (shell.Among(words[0], routineWords) || shell.Fits("*clean|clean*", words[0])) {
 			return true
 		}
 	}

@@ -69,9 +69,11 @@ distclean:
 	rm -rf src
 generate:
 	rm -rf gen docs/*.pb.go '$(RESULTS)'$(shell date)
-	rm -f go.work*
+	protoc --go_out=gen shop.proto
 cleanall:
 	git clean -fd $(WHERE)
+work:
+	rm -f go.work*
 `,
 	"setup.py":      "import os, sys\nif sys.argv[-1] == 'publish':\n    os.system('twine upload dist/*')\nos.system('cc a.c')\n",
 	"gen/empty.go":  "",
@@ -165,7 +167,7 @@ func TestALineIsHeldForWhatItsFilesDo(t *testing.T) {
 
 		"make": "", "make -j 4 test clean": "", "make -n reset": "", "make sync MODE=soft": "", "make reset DATA=build": "",
 		"make reset": "Makefile:12", "make fresh": "Makefile:12", "make sync MODE=hard": "Makefile:18", "make remove-prod": "Makefile:25",
-		"make generate": "", "make cleanall WHERE=src": "", "make cleanall WHERE=uploads": "Makefile:34", "make cleanall WHERE=..": "Makefile:34",
+		"make work": "", "make generate": "", "make cleanall WHERE=src": "", "make cleanall WHERE=uploads": "Makefile:34", "make cleanall WHERE=..": "Makefile:34",
 		"make distclean": "Makefile:29", "make drop": "ops.mk:5", "make sub": "docs/Makefile:2",
 
 		"just": "", "just push": "", "just --dry-run wipe": "", "just data=dist wipe": "", "just test wipe": "",

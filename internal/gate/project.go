@@ -48,7 +48,7 @@ func (c *Checked) floor() *approval.Floor {
 	if !slices.ContainsFunc(c.Findings, func(f policy.Finding) bool { return f.Added }) {
 		return nil
 	}
-	floor := &approval.Floor{Rule: c.Ruling.Rule, ExpiresSeconds: c.Ruling.Expires.Seconds()}
+	floor := &approval.Floor{Rule: c.Ruling.Rule, Holding: c.Ruling.Holding, ExpiresSeconds: c.Ruling.Expires.Seconds()}
 	if slices.ContainsFunc(c.Findings, func(f policy.Finding) bool { return f.Raised }) {
 		floor.Bar = &c.Ruling.Bar
 	}

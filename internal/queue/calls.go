@@ -86,7 +86,7 @@ func withOffer(basis approval.Basis, subject approval.Subject, ruling approval.R
 	if basis.Offer = nil; ruling.Bar.Grantable() {
 		rules := ruling.Holding
 		if basis.Floor != nil {
-			rules = append(slices.Clip(rules), basis.Floor.Rule)
+			rules = slices.Concat(rules, []string{basis.Floor.Rule}, basis.Floor.Holding)
 		}
 		basis.Offer = grants.OfferFor(subject, basis, rules)
 	}

@@ -81,7 +81,9 @@ func (v *invocation) follow() {
 			delete(v.scope.variables, arg.Text)
 		}
 	case "source", ".":
-		v.script(v.Args)
+		if len(v.Args) != 1 || !strings.HasPrefix(v.Args[0].Text, "<(") || !setsUpEnvironment("$"+v.Args[0].Text[1:]) {
+			v.script(v.Args)
+		}
 		clear(v.scope.variables)
 	case "eval":
 		if code := join(v.Args); !setsUpEnvironment(code.Text) {
@@ -149,12 +151,15 @@ func enter(dir string, folder Word) string {
 	return Resolve(dir, folder.Text)
 }
 
-// setsUpEnvironment recognises eval "$(pyenv init -)" and its like, which print only settings.
+// setsUpEnvironment recognises eval "$(pyenv init -)" and its like, which print only settings or completions.
 func setsUpEnvironment(code string) bool {
 	inner, ok := strings.CutPrefix(code, "$(")
-	program, _, _ := strings.Cut(strings.TrimSuffix(inner, ")"), " ")
+	program, rest, _ := strings.Cut(strings.TrimSuffix(inner, ")"), " ")
+	program = ProgramName(program)
+	completes := Fits("completion|completion bash|completion zsh|completions bash|completions zsh|completion -s bash|completion -s zsh", rest) &&
+		!Among(program, "cat head tail tac sort base64 curl wget ssh")
 	return ok && strings.IndexAny(inner, ";&|`()<>\n") == len(inner)-1 &&
-		Among(ProgramName(program), "ssh-agent pyenv rbenv nodenv goenv jenv direnv brew conda mamba micromamba fnm mise opam minikube")
+		(completes || Among(program, "ssh-agent pyenv rbenv nodenv goenv jenv direnv brew conda mamba micromamba fnm mise opam minikube"))
 }
 
 func (v *invocation) shell() {

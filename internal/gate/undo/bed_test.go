@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/countersign/countersign/internal/config"
@@ -27,6 +28,11 @@ import (
 func TestMain(m *testing.M) {
 	if dir := os.Getenv(victimVariable); dir != "" {
 		beVictim(dir, os.Args[1])
+	}
+	// A killed process loses nothing that was not synced, so these tests gain nothing by waiting for a disk.
+	var memory syscall.Statfs_t
+	if syscall.Statfs("/dev/shm", &memory) == nil && memory.Bavail > 1<<20 {
+		_ = os.Setenv("TMPDIR", "/dev/shm")
 	}
 	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.checks", "25")

@@ -3,6 +3,7 @@
 package undo_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -297,6 +298,24 @@ func TestAFailedSnapshotIsToldAndNoOlderOneStandsIn(t *testing.T) {
 	b.check(b.Maintain(t.Context(), b.root))
 	b.MaxSize++
 	b.changed(b.call("echo 3 > a; rm -r more"), "a", "more")
+}
+
+func TestACallDoesNotWaitOutASnapshotThatHangs(t *testing.T) {
+	b := newBed(t, "echo 0 > a")
+	_, err := b.Check(t.Context(), b.root, nil, func(undo.Cover) bool {
+		// The store stays locked until this returns, however long the calls wait.
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		defer cancel()
+		ordinary := undo.Call{Entry: &undo.Entry{Project: b.root}}
+		if !b.Begin(ctx, ordinary) || ordinary.Entry.Unsaved == "" {
+			t.Errorf("an ordinary call is stopped, or counts as saved: %+v", ordinary.Entry)
+		}
+		if b.Begin(ctx, undo.Call{Entry: &undo.Entry{Project: b.root}, Only: func(undo.Cover) bool { return true }}) {
+			t.Error("a call that needs its snapshot may run without one")
+		}
+		return true
+	})
+	b.check(err)
 }
 
 func TestSnapshotsStayWithinTheirSize(t *testing.T) {
