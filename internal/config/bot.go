@@ -60,7 +60,7 @@ func (s Settings) ServeVariable(name string) (value string) {
 // BotToken refuses a text that cannot be a token, and so could change the URL or the file that it is put into.
 func BotToken(value string) (string, error) {
 	if value == "" || strings.Trim(strings.ToLower(value), "abcdefghijklmnopqrstuvwxyz0123456789:_-.") != "" {
-		return "", errors.New("must be the bot's token alone: letters, digits and : _ - .")
+		return "", errors.New("must be the bot's token alone, with no space or slash")
 	}
 	return value, nil
 }
