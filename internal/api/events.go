@@ -116,11 +116,12 @@ func (f *follower) follow(ctx context.Context) {
 			return
 		}
 		nap := heartbeat
-		if err != nil {
+		switch {
+		case err != nil:
 			nap = outageRetry
-		} else if more {
+		case more:
 			continue
-		} else if f.topic == "" {
+		case f.topic == "":
 			clock.Sleep(ctx, roundGap)
 		}
 		select {

@@ -3,7 +3,6 @@ package signin
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/countersign/countersign/internal/approval"
 )
 
 const (
@@ -149,7 +150,8 @@ func (k *Keeper) fetch(ctx context.Context, address string, into any) (found boo
 	if response.StatusCode >= http.StatusInternalServerError {
 		return false, fmt.Errorf("it answered HTTP %d", response.StatusCode)
 	}
-	return response.StatusCode == http.StatusOK && json.NewDecoder(io.LimitReader(response.Body, maxMetadataBytes)).Decode(into) == nil, nil
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxMetadataBytes))
+	return err == nil && response.StatusCode == http.StatusOK && approval.Read(body, into) == nil, err
 }
 
 // isWithin reports whether a resource is the upstream, or a path above it on the same origin.
