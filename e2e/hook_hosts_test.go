@@ -54,6 +54,12 @@ var realAgents = []realAgent{{
 // forwards nothing.
 func (a realAgent) chat(t *testing.T, home *testenv.Home, prompt string, calls ...hookJSON) string {
 	t.Helper()
+	return a.run(t, home, prompt, calls...).Stdout
+}
+
+// run is [realAgent.chat] with what the host showed its user, as the standard error.
+func (a realAgent) run(t *testing.T, home *testenv.Home, prompt string, calls ...hookJSON) testenv.Result {
+	t.Helper()
 	programs, _ := filepath.Glob(filepath.Join(testenv.NodeDir(t), "node_modules", a.program))
 	if programs == nil {
 		testenv.Skip(t, a.program+" is not installed")
@@ -73,7 +79,7 @@ func (a realAgent) chat(t *testing.T, home *testenv.Home, prompt string, calls .
 	if result.Status != 0 {
 		t.Fatalf("%s: status %d\n%s", a.name, result.Status, result.Stderr)
 	}
-	return result.Stdout
+	return result
 }
 
 func TestRealAgentsAreStoppedApprovedAndRunOnce(t *testing.T) {

@@ -18,6 +18,8 @@ var claudeManaged = map[string]string{
 
 var claude = Host{
 	Name: "claude", Title: "Claude Code", Client: "claude-code", Programs: "claude claude-code", BashOnWindows: true,
+	Package: "@anthropic-ai/claude-code", Tested: "2.1.358",
+	Flaws: []Flaw{{"2.1.233", "runs a call when the hook cannot be started"}},
 	Files: func(l Level) Files {
 		dir := l.moved("CLAUDE_CONFIG_DIR", ".claude")
 		servers := filepath.Join(l.moved("CLAUDE_CONFIG_DIR"), ".claude.json")

@@ -12,6 +12,8 @@ import (
 
 var codex = Host{
 	Name: "codex", Title: "Codex CLI", Client: "codex-mcp-client", Programs: "codex",
+	Package: "@openai/codex", Tested: "0.177.3",
+	Flaws: []Flaw{{"0.153.3", "misreports the folder in which a command runs, so the hook may judge the wrong files"}},
 	Files: func(l Level) Files {
 		dir := l.moved("CODEX_HOME", ".codex")
 		settings := filepath.Join(dir, "config.toml")

@@ -109,6 +109,25 @@ func splitToolName(name string) (server, tool string) {
 	return "", name
 }
 
+// FindServer completes the event of a host with a [Hooks.Separator], given the names of its MCP servers.
+// The longest name that fits wins. If none does, the server was named on the command line or by a plugin.
+func (e *Event) FindServer(names func() []string) {
+	hooks := e.Sender.Hooks
+	if hooks == nil || hooks.Separator == "" || e.Server != "" || !strings.Contains(e.Tool, hooks.Separator) {
+		return
+	}
+	var server string
+	for _, name := range slices.Concat(hooks.OwnServers, names()) {
+		if len(name) > len(server) && strings.HasPrefix(e.Tool, name+hooks.Separator) {
+			server = name
+		}
+	}
+	if server == "" {
+		server, _, _ = strings.Cut(e.Tool, hooks.Separator)
+	}
+	e.Server, e.Tool = cmp.Or(server, UnnamedServer), e.Tool[len(server)+len(hooks.Separator):]
+}
+
 // Call identifies the event's tool call.
 func (e *Event) Call() approval.Call {
 	// Any host's name for the shell counts, so that a renamed tool does not go unread.

@@ -42,3 +42,17 @@ func TestCursorsWindowsRootIsAWindowsPath(t *testing.T) {
 		}
 	}
 }
+
+func TestCopilotsServerIsTheLongestNameThatFits(t *testing.T) {
+	for tool, want := range map[string]string{
+		"my-mail-send": "my-mail: send", "my-send": "my: send", "github-mcp-server-get_me": "github-mcp-server: get_me",
+		"other-delete-all": "other: delete-all", "Bash": "copilot: Bash",
+	} {
+		e := Event{Name: "PreToolUse", Tool: tool}
+		Named("copilot").Receive(&e)
+		e.FindServer(func() []string { return []string{"my", "my-mail"} })
+		if call := e.Call(); call.Label() != want {
+			t.Errorf("%s is %s, want %s", tool, call.Label(), want)
+		}
+	}
+}

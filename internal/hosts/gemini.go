@@ -10,6 +10,7 @@ import (
 
 var gemini = Host{
 	Name: "gemini", Title: "Gemini CLI", Client: "gemini-cli-mcp-client", Programs: "gemini gemini-cli",
+	Package: "@google/gemini-cli", Tested: "0.72.0",
 	Files: func(l Level) Files {
 		root := l.moved("GEMINI_CLI_HOME")
 		settings := filepath.Join(root, ".gemini", "settings.json")

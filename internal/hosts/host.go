@@ -16,7 +16,7 @@ import (
 )
 
 // all lists the hosts. The first to know an event's name says how it is answered.
-var all = []*Host{&claude, &codex, &gemini, &cursor, &claudeDesktop, &cline}
+var all = []*Host{&claude, &codex, &gemini, &cursor, &opencode, &copilot, &claudeDesktop, &cline}
 
 // Host is an agent host. Nothing may change one.
 type Host struct {
@@ -29,6 +29,10 @@ type Host struct {
 	Client string
 	// BashOnWindows is set if its shell tool is a POSIX shell even there.
 	BashOnWindows bool
+	// Package is its name on npm, and Tested the version that the tests run, if they run one.
+	Package, Tested string
+	// Flaws lists what older versions are known to get wrong, the oldest first.
+	Flaws []Flaw
 
 	// Files returns its files for the user or for a project.
 	Files func(Level) Files
@@ -40,6 +44,8 @@ type Host struct {
 	ServersKey string
 	// ServerExtras go into a new MCP entry, so that a long wait is not cut short.
 	ServerExtras payload.Object
+	// CommandIsList is set where an MCP entry has its program and its arguments in one list.
+	CommandIsList bool
 
 	// Hooks is nil for a host whose calls only the proxy can stop.
 	Hooks *Hooks
@@ -47,6 +53,12 @@ type Host struct {
 	Sandbox   *Sandbox
 	NoSandbox string
 }
+
+// Flaw is something that a host gets wrong in all versions up to one, and perhaps in some later ones.
+type Flaw struct{ UpTo, Text string }
+
+// Lines is an answer of several JSON values, one on a line.
+type Lines []any
 
 // Hooks says how a host runs a hook. Its functions may be nil unless they say otherwise.
 type Hooks struct {
@@ -57,6 +69,10 @@ type Hooks struct {
 	// OtherNames gives, for a tool, the names under which a rule may also mean it:
 	// Claude Code's, which most people know, and any that only the model sees.
 	OtherNames map[string]string
+	// Separator is set where nothing but this, between a server's name and its tool's, marks an MCP tool.
+	// OwnServers are those that the host has without any entry.
+	Separator  string
+	OwnServers []string
 	// Workspace returns the folder in which the chat was started, where the
 	// event's folder can be another. It is given the hook's own folder and environment.
 	Workspace func(e *Event, own string, getenv func(string) string) string
@@ -76,12 +92,18 @@ type Hooks struct {
 	// SaysAllow is set if an answer without an objection has the decision "allow".
 	SaysAllow bool
 
+	// Plugin is set for a host that runs no command itself. It is the text of [Files.Hooks], with "HOOK" for the command.
+	Plugin string
 	// Timeout is 24 hours in the host's unit. The hook keeps a shorter deadline of its own.
 	Timeout payload.Value
+	// TimeoutKey is "timeout" if it is empty.
+	TimeoutKey string
 	// FailClosed makes the host block a call when the hook fails, if it has such a key.
 	FailClosed payload.Member
 	// Flat is set where an event lists handlers directly, with no groups around them.
 	Flat bool
+	// Typed is set where a handler in such a list still names its type.
+	Typed bool
 	// PowerShell is set where PowerShell runs the hook's command on Windows.
 	PowerShell bool
 	// RefusesComments and RefusesMark are set where the host is known to ignore
@@ -131,6 +153,8 @@ func (l Level) moved(variable string, standard ...string) string {
 // Files names a host's files at one level. What the host lacks there is empty.
 type Files struct {
 	Servers, Hooks, Skills string
+	// OtherServers are further files that can name MCP servers, and that setup does not write.
+	OtherServers []string
 	// Sandbox holds the settings of the sandbox.
 	Sandbox string
 	// Switches are further files that can turn hooks off.

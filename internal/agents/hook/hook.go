@@ -129,8 +129,12 @@ func write(e *hosts.Event, reply hosts.Reply, stdout, stderr io.Writer) int {
 	if e.Format != nil {
 		output, quietly = e.Format.Answer(e, reply)
 	}
-	if output != nil {
-		data, err := approval.Encode(output)
+	lines, several := output.(hosts.Lines)
+	if !several && output != nil {
+		lines = hosts.Lines{output}
+	}
+	for _, line := range lines {
+		data, err := approval.Encode(line)
 		if err == nil {
 			_, err = fmt.Fprintf(stdout, "%s\n", data)
 		}

@@ -90,6 +90,7 @@ func TestAHangingStoreDelaysOnlyAVerdict(t *testing.T) {
 	for prompt, want := range map[string]time.Duration{"Go on": reminderTime, "What about ACT-A7B3F9?": reminderTime, "Approve ACT-A7B3F9": workTime} {
 		synctest.Test(t, func(t *testing.T) {
 			s := config.In(t.TempDir())
+			t.Cleanup(synctest.Wait) // a run that was given up on still writes its log
 			s.URL = "http://127.0.0.1:1"
 			if err := os.WriteFile(s.ConfigFile(), []byte("undo: {enabled: false}"), 0o600); err != nil {
 				t.Fatal(err)

@@ -68,13 +68,15 @@ func Describe(e *hosts.Event, topic string, s config.Settings) (g gate.Gate, req
 		return g, request, fmt.Errorf("find the working folder: %w", err)
 	}
 	workspace := workspaceOf(e)
+	machine, machineErr := install.ThisMachine()
+	e.FindServer(func() []string { return machine.ServerNames(e.Sender, workspace) })
 	request = gate.Request{Call: e.Call(), Project: effects.ProjectOf(workspace), Attempt: attempt(e), Session: e.Session, MaxWait: longestHold}
 	g = gate.Gate{
 		Settings: s, Via: approval.ViaHook, Channels: gate.Channels{Phrase: true, Server: s.Remote(), Inbox: s.URL},
 		// A typed verdict may be on an item of any topic.
 		Caller: approval.LocalAgent(e.Sender.Name, approval.AllTopics()),
 	}
-	if machine, err := install.ThisMachine(); err == nil && e.Sender.Hooks != nil {
+	if machineErr == nil && e.Sender.Hooks != nil {
 		g.Adapter.HostFiles = machine.SettingsFiles(e.Sender, workspace)
 		g.Adapter.GatedElsewhere = func(call *approval.Call) bool {
 			return call.Upstream != "" && call.Upstream != hosts.UnnamedServer && machine.Vouches(e.Sender, workspace, call.Upstream, s)

@@ -68,6 +68,9 @@ func (in *inspection) checks() []diagnosis.Check {
 	if in.host.Hooks != nil && in.host.Hooks.Trusts != nil {
 		checks = append(checks, check("trust", in.checkTrust))
 	}
+	if in.host.Tested != "" {
+		checks = append(checks, check("version", in.checkVersion))
+	}
 	if in.host.Sandbox != nil && in.project == "" {
 		checks = append(checks, diagnosis.Check{Name: in.label("sandbox"), Run: in.checkSandbox})
 	}
@@ -139,7 +142,7 @@ func (in *inspection) checkServer(e entry) diagnosis.Finding {
 		return diagnosis.Warn("Turn it on in "+in.files.Servers+".", "the server %q is turned off", e.name)
 	case !in.machine.IsBinary(e.command):
 		return diagnosis.Warn(in.again(), "the server %q runs another copy of Countersign: %s", e.name, e.command)
-	case e.get("env") == "" && (theirs.URL != in.settings.URL || !theirs.Remote() && theirs.DB != in.settings.DB):
+	case e.environment() == "" && (theirs.URL != in.settings.URL || !theirs.Remote() && theirs.DB != in.settings.DB):
 		return diagnosis.Warn("Review with the same COUNTERSIGN_ variables that setup had, or run setup again with these.",
 			"the server %q uses another store or server than this shell does, so `countersign pending` here will not show its items", e.name)
 	case in.isProxy(e):
@@ -174,6 +177,9 @@ func (in *inspection) checkSecret() (found []diagnosis.Finding) {
 // checkEvents reads the hook's entries as the host would.
 func (in *inspection) checkEvents() (found []diagnosis.Finding) {
 	format := in.host.Hooks
+	if format.Plugin != "" {
+		return in.checkPlugin()
+	}
 	if problem := ignores(in.host, in.hooksDoc); problem != "" {
 		found = append(found, diagnosis.Fail("Save the file as plain JSON.", "%s", problem))
 	}
@@ -195,7 +201,7 @@ func (in *inspection) checkEvents() (found []diagnosis.Finding) {
 		if get("async") == "true" {
 			found = append(found, diagnosis.Fail(in.again(), `the %s hook has "async", so the host does not wait for its answer`, format.Events[0].Name))
 		}
-		if number(get("timeout")) < number(format.Timeout) {
+		if number(get(timeoutKey(format))) < number(format.Timeout) {
 			found = append(found, diagnosis.Fail(in.again(), "the %s hook has a time-out under 24 hours, so the host may give up on a held call", format.Events[0].Name))
 		}
 	}

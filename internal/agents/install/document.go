@@ -76,6 +76,9 @@ func parseDocument(file, text string) (*document, error) {
 		d.syntax = tomlSyntax{}
 	}
 	d.mark, d.text = cutMark(text)
+	if filepath.Ext(file) == ".js" {
+		return d, nil // a plugin has only its text
+	}
 	var err error
 	if d.root, err = d.syntax.decode(d.text); err != nil {
 		return nil, fmt.Errorf("%s does not parse: %w", file, err)

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,6 +46,9 @@ func (s site) handlers(d *document, event string) (found []handler) {
 		if program := unquote(command[:i]); s.looksOurs(program) {
 			found = append(found, handler{at, command, program, textOf(group.At("matcher"))})
 		}
+	}
+	if s.host.Hooks.Plugin != "" {
+		look(nil, pluginEntry(d.text), "")
 	}
 	list := path{"hooks", event}
 	for i, group := range d.get(list).Elements() {
@@ -131,17 +135,19 @@ func (in *installer) installHooks(d *document) {
 	}
 }
 
+func timeoutKey(format *hosts.Hooks) string { return cmp.Or(format.TimeoutKey, "timeout") }
+
 // handlerFor fails closed only before a tool: a broken hook must not also swallow the user's prompts.
 func (in *installer) handlerFor(event hosts.EventName) (members []payload.Member) {
 	format := in.host.Hooks
-	if !format.Flat {
+	if !format.Flat || format.Typed {
 		members = append(members, payload.Member{Key: "type", Value: `"command"`})
 	}
 	members = append(members, payload.Member{Key: "command", Value: payload.String(in.hookCommand(in.machine.Binary, in.envFile))})
 	if event.Moment != hosts.BeforeTool && event.Moment != hosts.OnPermission {
 		return members
 	}
-	members = append(members, payload.Member{Key: "timeout", Value: format.Timeout})
+	members = append(members, payload.Member{Key: timeoutKey(format), Value: format.Timeout})
 	if format.FailClosed.Key != "" && event.Moment == hosts.BeforeTool {
 		members = append(members, format.FailClosed)
 	}

@@ -75,7 +75,7 @@ func (m Machine) SettingsFiles(h *hosts.Host, folder string) []string {
 	files := []string{cmp.Or(h.Managed[m.OS], h.Managed["linux"])}
 	for _, project := range levels(folder) {
 		at := m.files(h, project)
-		files = append(append(files, at.Hooks, at.Servers), at.Switches...)
+		files = slices.Concat(files, []string{at.Hooks, at.Servers}, at.OtherServers, at.Switches)
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })

@@ -22,7 +22,11 @@ type entry struct {
 }
 
 func entryOf(at path, value payload.Value) entry {
-	return entry{at: at, name: at.last(), value: value, command: textOf(value.At("command")), args: textsOf(value.At("args"))}
+	e := entry{at: at, name: at.last(), value: value, command: textOf(value.At("command")), args: textsOf(value.At("args"))}
+	if words := textsOf(value.At("command")); words != nil {
+		e.command, e.args = words[0], words[1:]
+	}
+	return e
 }
 
 // servers lists the MCP servers in one of the host's files.
@@ -48,6 +52,8 @@ func ownServer(h *hosts.Host, d *document) entry {
 }
 
 func (e entry) get(key string) payload.Value { return e.value.At(key) }
+
+func (e entry) environment() payload.Value { return cmp.Or(e.get("env"), e.get("environment")) }
 
 func (e entry) runs(subcommand string) bool { return len(e.args) > 0 && e.args[0] == subcommand }
 
@@ -89,6 +95,12 @@ func (s site) isProxy(e entry) bool { return s.looksOurs(e.command) && e.runs("p
 func (in *installer) installServer(d *document) error {
 	old := ownServer(in.host, d)
 	switch at := old.at; {
+	case old.value == "" && in.host.CommandIsList:
+		in.ensure(d, at.parent(), "{}")
+		value := payload.Build(payload.Member{Key: "command", Value: listOf(withFlag([]string{in.machine.Binary, "mcp"}, envFileFlag, in.envFile)...)})
+		d.set(at, payload.Value(value.Patch(in.host.ServerExtras)))
+	case in.isQueue(old) && old.get("command").IsList():
+		d.set(at.to("command"), listOf(append([]string{in.machine.Binary}, withFlag(old.args, envFileFlag, in.envFile)...)...))
 	case old.value == "":
 		in.ensure(d, at.parent(), "{}")
 		value := payload.Build(
@@ -142,6 +154,12 @@ func (in *installer) wrap(d *document, e entry) error {
 			in.receipt.Wrapped[e.at.String()] = original{}
 		}
 		return nil
+	case e.get("command").IsList() && e.command != "":
+		in.receipt.Wrapped[e.at.String()] = original{}
+		d.prepend(at.to("command"), spellings(in.machine.Binary, "proxy", "--name", e.name, "--"))
+		return nil
+	case in.host.CommandIsList:
+		return fmt.Errorf("%s: the server %q has no command; write its entry by hand, as `countersign proxy --help` shows", d.file, e.name)
 	case e.command == "":
 		return in.wrapRemote(d, e)
 	case slices.ContainsFunc(e.get("args").Elements(), func(arg payload.Value) bool { return arg[0] != '"' }):
@@ -200,11 +218,18 @@ func (in *installer) wrapRemote(d *document, e entry) error {
 // refresh points a wrapped server at this binary, these settings and the chosen proof.
 func (in *installer) refresh(d *document, e entry) {
 	at := e.at
-	d.set(at.to("command"), payload.String(in.machine.Binary))
 	args := withFlag(e.ownArgs(), envFileFlag, in.envFile)
 	if in.Proof != "" {
 		args = withFlag(args, "--proof", string(in.Proof))
 	}
+	if e.get("command").IsList() {
+		if e.command != in.machine.Binary || !slices.Equal(args, e.ownArgs()) {
+			d.shift(at.to("command"), 1+len(e.ownArgs()))
+			d.prepend(at.to("command"), spellings(append([]string{in.machine.Binary}, args...)...))
+		}
+		return
+	}
+	d.set(at.to("command"), payload.String(in.machine.Binary))
 	if !slices.Equal(args, e.ownArgs()) {
 		d.shift(at.to("args"), len(e.ownArgs()))
 		d.prepend(at.to("args"), spellings(args...))
@@ -220,7 +245,12 @@ func spellings(texts ...string) (spelled []string) {
 
 func (in *installer) unwrap(d *document, e entry) {
 	at, was := e.at, in.receipt.Wrapped[e.at.String()]
-	if count := len(e.ownArgs()) + 2; count <= len(e.args) {
+	count := len(e.ownArgs()) + 2
+	if count <= len(e.args) && e.get("command").IsList() {
+		d.shift(at.to("command"), count)
+		return
+	}
+	if count <= len(e.args) {
 		d.spell(at.to("command"), d.shift(at.to("args"), count))
 		in.prune(d, at.to("args"))
 		return

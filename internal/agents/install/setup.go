@@ -217,6 +217,9 @@ func (in *installer) installMCP() error {
 }
 
 func (in *installer) editHooks(change func(*document)) error {
+	if in.host.Hooks.Plugin != "" {
+		return in.editPlugin()
+	}
 	return in.edit(in.files.Hooks, "hooks", func(d *document) error {
 		change(d)
 		return nil

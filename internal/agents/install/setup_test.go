@@ -19,6 +19,7 @@ func TestEachHostGetsItsOwnFormat(t *testing.T) {
 		return `[{` + matcher + `"hooks":[{"type":"command","command":"BINARY hook ` + host + `"` + more + `}]}]`
 	}
 	const all, server = `"matcher":"*",`, `{"command":"BINARY","args":["mcp"]`
+	const copilot = `[{"type":"command","command":"BINARY hook copilot"`
 	const cursor = `[{"command":"BINARY hook cursor"`
 	for host, files := range map[string]map[string]string{
 		"claude": {
@@ -40,6 +41,11 @@ func TestEachHostGetsItsOwnFormat(t *testing.T) {
 			".cursor/mcp.json": `{"mcpServers":{"countersign":` + server + `}}}`,
 			".cursor/hooks.json": `{"version":1,"hooks":{"preToolUse":` + cursor + `,"timeout":86400,"failClosed":true}],"postToolUse":` + cursor +
 				`}],"postToolUseFailure":` + cursor + `}],"beforeSubmitPrompt":` + cursor + `}]}}`,
+		},
+		"copilot": {
+			".copilot/mcp-config.json": `{"mcpServers":{"countersign":` + server + `,"timeout":3660000}}}`,
+			".copilot/hooks/countersign.json": `{"version":1,"hooks":{"PreToolUse":` + copilot + `,"timeoutSec":86400}],"PostToolUse":` + copilot +
+				`}],"PostToolUseFailure":` + copilot + `}],"UserPromptSubmit":` + copilot + `}],"Stop":` + copilot + `}]}}`,
 		},
 		"claude-desktop": {".config/Claude/claude_desktop_config.json": `{"mcpServers":{"countersign":` + server + `}}}`},
 		"cline":          {".cline/data/settings/cline_mcp_settings.json": `{"mcpServers":{"countersign":` + server + `,"timeout":3600}}}`},

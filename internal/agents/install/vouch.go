@@ -20,6 +20,10 @@ import (
 func (m Machine) Vouches(h *hosts.Host, folder, name string, s config.Settings) (ours bool) {
 	userFile := m.files(h, "").Servers
 	for _, project := range levels(folder) {
+		sameName := func(other string) bool { return toolPrefix(other) == toolPrefix(name) }
+		if names, err := serverNamesIn(h, m.files(h, project).OtherServers); err != nil || slices.ContainsFunc(names, sameName) {
+			return false
+		}
 		file := m.files(h, project).Servers
 		if file == "" || project != "" && file == userFile {
 			continue
@@ -30,7 +34,7 @@ func (m Machine) Vouches(h *hosts.Host, folder, name string, s config.Settings) 
 		}
 		for _, e := range serversIn(h, d) {
 			switch {
-			case toolPrefix(e.name) != toolPrefix(name):
+			case !sameName(e.name):
 			case project != "" && e.redirects(s):
 				return false
 			case e.folder == "" || slices.Contains(levels(folder), filepath.FromSlash(e.folder)):
@@ -41,6 +45,30 @@ func (m Machine) Vouches(h *hosts.Host, folder, name string, s config.Settings) 
 		}
 	}
 	return ours
+}
+
+// ServerNames lists the MCP servers that a host working in an absolute folder knows, as far as its files can be read.
+func (m Machine) ServerNames(h *hosts.Host, folder string) (all []string) {
+	for _, project := range levels(folder) {
+		files := m.files(h, project)
+		names, _ := serverNamesIn(h, append(files.OtherServers, files.Servers))
+		all = append(all, names...)
+	}
+	return all
+}
+
+func serverNamesIn(h *hosts.Host, files []string) (names []string, failure error) {
+	for _, file := range files {
+		d, err := readDocument(file)
+		if err != nil {
+			failure = err
+			continue
+		}
+		for _, e := range serversIn(h, d) {
+			names = append(names, e.name)
+		}
+	}
+	return names, failure
 }
 
 // toolPrefix is equal for names that a host may write alike in a tool's name.
@@ -72,7 +100,7 @@ func (m Machine) IsBinary(command string) bool {
 
 // redirects reports whether an entry could start another program, or judge calls by other settings than s.
 func (e entry) redirects(s config.Settings) bool {
-	for _, variable := range payload.Object(e.get("env")).Members() {
+	for _, variable := range payload.Object(e.environment()).Members() {
 		name := strings.ToUpper(variable.Key)
 		if name == "HOME" || name == "USERPROFILE" || len(config.WithoutSecrets([]string{name + "="})) == 0 {
 			return true
