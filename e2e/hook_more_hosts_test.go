@@ -43,7 +43,8 @@ func testOneChat(t *testing.T, agent realAgent, dialect hookDialect, approve str
 	home.Must("setup", agent.name)
 	store := openHookStore(t, home, "rules: [{command: [touch, mkdir], effect: ask}]")
 	wantDiagnosis(t, home, 0, "ok +"+agent.name+" hook", "ok +"+agent.name+" probe", "ok +"+agent.name+" MCP")
-	typed, edited := hookJSON{"line": "touch a && echo typed >> ran.log"}, hookJSON{"line": "mkdir b"}
+	// The variables are those by which a reviewer's command knows that an agent ran it.
+	typed, edited := hookJSON{"line": "touch a && echo typed$OPENCODE$COPILOT_CLI >> ran.log"}, hookJSON{"line": "mkdir b"}
 	first, second := p.try(typed["line"].(string)).token(), p.try(edited["line"].(string)).token()
 	edit := approval.Edit{Verdict: approval.Verdict{Ref: approval.Ref{ID: second}}, Patch: `{"command":"echo edited >> ran.log; exit 3"}`}
 	if _, err := store.Reviewer().Modify(t.Context(), edit); err != nil {
@@ -52,7 +53,7 @@ func testOneChat(t *testing.T, agent realAgent, dialect hookDialect, approve str
 	queue := hookJSON{"server": "countersign", "tool": "queue_for_approval", "args": hookJSON{"topic": "mail", "kind": "email_send", "title": "Note", "content": hookJSON{"to": "kim@example.com"}}}
 
 	result := agent.run(t, home, approve+string(first), typed, typed, edited, queue)
-	if got, _ := os.ReadFile(filepath.Join(p.folder, "ran.log")); string(got) != "typed\nedited\n" {
+	if got, _ := os.ReadFile(filepath.Join(p.folder, "ran.log")); string(got) != "typed1\nedited\n" {
 		t.Fatalf("what ran: %q\n%s", got, result.Stderr)
 	}
 	gateWant(t, result.Stdout, "Countersign: "+string(first)+" is approved.", "Action requires approval", "countersign-tokens")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -161,12 +162,17 @@ func TestSetupOffersTheSandboxAndDoctorNamesWhatUndoesIt(t *testing.T) {
 	wantDiagnosis(t, h, 1, "fault +claude sandbox: sandbox.enabled in .*settings.local.json undoes", "fault .* lacks sandbox.failIfUnavailable: true",
 		"warning +claude sandbox: sandbox.excludedCommands")
 
+	h.Must("setup", "codex", "--sandbox")
+	project := *h
+	project.Dir = filepath.Dir(filepath.Dir(h.Write("shop/.codex/config.toml", `sandbox_mode = "workspace-write"`)))
+	wantDiagnosis(t, &project, 1, "fault +codex sandbox: sandbox_mode in .*shop/.codex/config.toml undoes")
+
 	for want, result := range map[string]testenv.Result{
-		"needs bubblewrap and socat":   h.With("PATH=").Run("", "setup", "claude", "--sandbox"),
-		"read Countersign's store":     h.Run("", "setup", "gemini", "--sandbox"),
-		"leave out --project":          h.Run("", "setup", "codex", "--sandbox", "--project"),
-		`"https://x" is not a host's`:  h.Run("", "setup", "codex", "--sandbox", "--domain", "https://x"),
-		"give it with --sandbox":       h.Run("", "setup", "codex", "--domain", "github.com"),
+		"needs bubblewrap and socat":  h.With("PATH=").Run("", "setup", "claude", "--sandbox"),
+		"read Countersign's store":    h.Run("", "setup", "gemini", "--sandbox"),
+		"leave out --project":         h.Run("", "setup", "codex", "--sandbox", "--project"),
+		`"https://x" is not a host's`: h.Run("", "setup", "codex", "--sandbox", "--domain", "https://x"),
+		"give it with --sandbox":      h.Run("", "setup", "codex", "--domain", "github.com"),
 	} {
 		if result.Status != 1 || result.Stdout != "" || !strings.Contains(result.Stderr, want) {
 			t.Errorf("want %q, got %+v", want, result)

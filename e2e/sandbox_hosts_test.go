@@ -76,6 +76,9 @@ func testRealSandbox(t *testing.T, agent realAgent, leave hookJSON) {
 	if left := sh("test ! -e outside; git -C origin.git branch; git -C shop status --porcelain --ignored; cat shop/.git/info/exclude"); left != excluded {
 		t.Errorf("the turn left %q", left)
 	}
+	if log := home.Must("log", "--all", "--json"); strings.Contains(log, "info/exclude") {
+		t.Errorf("the hook's own change is logged as a call's: %s", log)
+	}
 	pending, err := store.Reviewer().Pending(t.Context(), approval.PendingQuery{})
 	if err != nil || len(pending.Items) != 1 || !strings.Contains(told, "it leaves the sandbox") {
 		t.Fatalf("want one call held for leaving, got %+v, %v\n%s", pending, err, told[max(0, len(told)-2000):])

@@ -24,9 +24,9 @@ var codexSandbox = Sandbox{
 	Escalation: `{"sandbox_permissions":"require_escalated"}`,
 
 	Weakeners: []Weakener{
-		{"sandbox_mode", "can select Codex's older sandbox, in which Countersign's home is readable"},
 		{"permissions." + codexProfile + ".network.dangerously_allow_all_unix_sockets", "lets the shell use programs that run outside"},
 	},
+	Rivals:   []string{"sandbox_mode"},
 	UndoneBy: "--sandbox (-s), --config (-c), --profile and --dangerously-bypass-approvals-and-sandbox",
 	Run:      []string{"sandbox", "--"},
 	Managed: func(c Confinement) string {

@@ -31,6 +31,8 @@ type Sandbox struct {
 
 	// Weakeners are the settings that open a hole in it.
 	Weakeners []Weakener
+	// Rivals are the top-level keys that turn it off from any file but [Files.Sandbox].
+	Rivals []string
 	// UndoneBy names the flags that turn it off.
 	UndoneBy string
 	// Run, if the host can run a command in its sandbox without a model, is the arguments that go before the command.

@@ -63,8 +63,8 @@ func TestAStoreThatNeverAnswersDenies(t *testing.T) {
 	status := Run(t.Context(), Options{
 		Host: "claude", Settings: s, workTime: 300 * time.Millisecond,
 		Open: func(ctx context.Context, loaded *config.Source, _ approval.Caller) (gate.Queue, error) {
-			_, err := connect.Open(ctx, s, loaded)
-			return nil, err
+			_, _ = connect.Open(ctx, s, loaded)
+			select {} // as when the process has exited; going on would write a log into a home that is being removed
 		},
 		Stdin: strings.NewReader(strings.Replace(toolEvent, `"ls"`, `"git push -f"`, 1)), Stdout: &said, Stderr: &said,
 	})

@@ -63,6 +63,9 @@ func (r *run) admitShell(ctx context.Context) (hosts.Reply, error) {
 	if state != "" {
 		leaving.remove()
 	}
+	if confined {
+		r.hidePlaceholders() // before the snapshot, so that this is not taken for the call's own change
+	}
 	known := true
 	if confined && sandbox.Reveal != nil {
 		var hidden payload.Object
@@ -90,9 +93,6 @@ func (r *run) admitShell(ctx context.Context) (hosts.Reply, error) {
 		r.leavingNote(final).write(leavingPassed + " " + r.event.Session)
 	case !known:
 		r.leavingNote(final).write(leavingUnknown + " " + request.Attempt)
-	}
-	if reply.Pass && confined {
-		r.hidePlaceholders()
 	}
 	return reply, err
 }

@@ -67,9 +67,9 @@ func (in *inspection) checkSandboxSettings(s config.Settings) (found []diagnosis
 		if err != nil {
 			continue // the check of the hook reports it
 		}
-		for _, setting := range wanted {
-			if file != own.file && !setting.Listed && d.get(setting.At) != "" && !holds(d, setting) {
-				found = append(found, diagnosis.Fail("Remove that setting.", "%s in %s undoes the sandbox", path(setting.At), file))
+		if file != own.file {
+			for _, key := range in.contradictions(d, wanted) {
+				found = append(found, diagnosis.Fail("Remove that setting.", "%s in %s undoes the sandbox", key, file))
 			}
 		}
 		for _, weakener := range weakenersIn(in.host, d) {
@@ -77,6 +77,17 @@ func (in *inspection) checkSandboxSettings(s config.Settings) (found []diagnosis
 		}
 	}
 	return found
+}
+
+// contradictions lists the keys by which a file that overrules the user's own would undo the sandbox.
+func (in *inspection) contradictions(d *document, wanted []hosts.Setting) []string {
+	keys := slices.DeleteFunc(slices.Clone(in.host.Sandbox.Rivals), func(key string) bool { return d.get(path{key}) == "" })
+	for _, setting := range wanted {
+		if !setting.Listed && d.get(setting.At) != "" && !holds(d, setting) {
+			keys = append(keys, path(setting.At).String())
+		}
+	}
+	return keys
 }
 
 func weakenersIn(h *hosts.Host, d *document) (found []string) {

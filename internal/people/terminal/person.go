@@ -2,13 +2,15 @@ package terminal
 
 import "os"
 
-// hostVariables are what Claude Code, Codex, Gemini CLI and Cursor set for the
+// hostVariables are what the hosts set for the
 // commands that their agents run. Some give those commands a terminal too.
 var hostVariables = [...]string{
 	"CLAUDECODE",
 	"CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",
 	"GEMINI_CLI",
 	"CURSOR_AGENT",
+	"OPENCODE",
+	"COPILOT_CLI",
 }
 
 // HostVariable names the variable that shows that an agent host started this
