@@ -9,22 +9,17 @@ import (
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// ask plays the host's own question about a shell call, and returns the hook's decision, if it gives one.
-func (p *hookPlayer) ask(input hookJSON, more ...hookJSON) (behavior any, answer hookAnswer) {
+// wantDecision plays the host's own question about a shell call. A want of nil leaves it to the user.
+func (p *hookPlayer) wantDecision(want any, input hookJSON, more ...hookJSON) hookAnswer {
 	p.t.Helper()
-	answer = p.send("PermissionRequest", append(more, hookJSON{"tool_name": p.shell, "tool_input": input})...)
+	answer := p.send("PermissionRequest", append(more, hookJSON{"tool_name": p.shell, "tool_input": input})...)
 	if answer.Status != 0 {
 		p.t.Fatalf("status %d: %s", answer.Status, answer.Stderr)
 	}
-	if answer.Stdout == "" {
-		return nil, answer
+	var got any
+	if answer.Stdout != "" {
+		got = answer.field("hookSpecificOutput", "decision", "behavior")
 	}
-	return answer.field("hookSpecificOutput", "decision", "behavior"), answer
-}
-
-func (p *hookPlayer) wantDecision(want any, input hookJSON, more ...hookJSON) hookAnswer {
-	p.t.Helper()
-	got, answer := p.ask(input, more...)
 	if got != want {
 		p.t.Fatalf("the host's question got %v, want %v: %s", got, want, answer.Stdout)
 	}

@@ -12,6 +12,9 @@ import (
 // codexProfile names the set of permissions that setup adds.
 const codexProfile = "countersign"
 
+// codexUnsent lacks the justification, which models reword for the repeat.
+var codexUnsent = []string{"sandbox_permissions", "additional_permissions"}
+
 var codexSandbox = Sandbox{
 	Settings:     codexSandboxSettings,
 	DomainsAt:    "permissions." + codexProfile + ".network.domains",
@@ -20,6 +23,7 @@ var codexSandbox = Sandbox{
 		"Codex keeps to the list of hosts even then, so to push, add your git host to it.",
 
 	Leaves:     func(args payload.Object) bool { return isSet(args.Get("sandbox_permissions"), `"use_default"`) },
+	Unsent:     codexUnsent,
 	Reveal:     revealCodexCall,
 	Escalation: `{"sandbox_permissions":"require_escalated"}`,
 
@@ -89,9 +93,8 @@ func revealCodexCall(e *Event, transcript string) (hidden payload.Object, found 
 		if given, _ := cmp.Or(args.Get("cmd"), args.Get("command")).Text(); err != nil || given != command {
 			continue
 		}
-		// The justification is left out, since models reword it for the repeat.
 		return payload.Build(slices.DeleteFunc(args.Members(), func(m payload.Member) bool {
-			return m.Key != "sandbox_permissions" && m.Key != "additional_permissions" || !isSet(m.Value, `"use_default"`)
+			return !slices.Contains(codexUnsent, m.Key) || !isSet(m.Value, `"use_default"`)
 		})...), true
 	}
 	return "", false

@@ -23,8 +23,9 @@ type Sandbox struct {
 
 	// Leaves reports whether a shell call's arguments ask to run it outside.
 	Leaves func(args payload.Object) bool
-	// Reveal is set if the event before a tool leaves those arguments out. It
-	// finds them in the end of the chat's transcript, if the call is there.
+	// Unsent names those of them that the event before a tool leaves out. Reveal
+	// then finds them in the end of the chat's transcript, if the call is there.
+	Unsent []string
 	Reveal func(e *Event, transcript string) (hidden payload.Object, found bool)
 	// Escalation stands for those arguments when only the host's question shows that a call leaves.
 	Escalation payload.Object

@@ -79,9 +79,7 @@ func (r *run) admitShell(ctx context.Context) (hosts.Reply, error) {
 	final := request.Args
 	if reply.Input != "" {
 		final = reply.Input
-		if sandbox.Reveal != nil {
-			reply.Input = payload.Build(payload.Member{Key: "command", Value: final.Get("command")})
-		}
+		reply.Input = final.Without(sandbox.Unsent...)
 	}
 	switch leaves := sandbox.Leaves(final); {
 	case !reply.Pass && leaves && !known && item.Status == approval.Pending:
