@@ -22,7 +22,7 @@ type fixture struct {
 func newFixture(t *testing.T, files map[string]string) *fixture {
 	t.Helper()
 	f := &fixture{Machine{Home: t.TempDir(), OS: "linux", Getenv: func(string) string { return "" }}, t}
-	f.Binary = f.program(filepath.Join(t.TempDir(), "countersign"), "")
+	f.Binary = f.program(filepath.Join(t.TempDir(), "countersign"))
 	for name, text := range files {
 		f.write(name, text)
 	}
@@ -38,9 +38,9 @@ func (f *fixture) must(err error) {
 
 func (f *fixture) path(name string) string { return filepath.Join(f.Home, name) }
 
-func (f *fixture) program(file, script string) string {
+func (f *fixture) program(file string) string {
 	f.must(os.MkdirAll(filepath.Dir(file), 0o700))
-	f.must(os.WriteFile(file, []byte("#!/bin/sh\n"+script), 0o700))
+	f.must(os.WriteFile(file, []byte("#!/bin/sh\n"), 0o700))
 	return file
 }
 

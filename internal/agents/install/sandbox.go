@@ -75,8 +75,9 @@ func (in *installer) checkSandboxOptions() error {
 	case in.project != "" && in.host.Sandbox != nil:
 		return errors.New("the sandbox belongs in the user's own settings, which no checkout can change; leave out --project")
 	}
+	hostName := regexp.MustCompile(`^(\*\.)?[a-zA-Z0-9]([a-zA-Z0-9.-]{0,251}[a-zA-Z0-9])?$`)
 	for _, domain := range in.Domains {
-		if valid, _ := regexp.MatchString(`^(\*\.)?[a-zA-Z0-9]([a-zA-Z0-9.-]{0,251}[a-zA-Z0-9])?$`, domain); !valid {
+		if !hostName.MatchString(domain) {
 			return fmt.Errorf("--domain %.80q is not a host's name, such as github.com or *.example.com", domain)
 		}
 	}

@@ -289,7 +289,7 @@ func TestMovedBinaryReplacesTheOld(t *testing.T) {
 	f := newFixture(t, map[string]string{".claude.json": `{"mcpServers":{"a":{"command":"x"}}}`})
 	f.install("claude", Options{Wrap: []string{"a"}})
 	old := f.Binary
-	f.Binary = f.program(filepath.Join(t.TempDir(), "Kim's 도구 (new)", "cs"), "")
+	f.Binary = f.program(filepath.Join(t.TempDir(), "Kim's 도구 (new)", "cs"))
 	f.install("claude", Options{})
 	if text := f.read(".claude.json") + f.read(".claude/settings.json"); strings.Contains(text, old) {
 		t.Errorf("the old program is still named:\n%s", text)

@@ -24,7 +24,7 @@ func TestDoctorWarnsOfOldVersions(t *testing.T) {
 	} {
 		f, host := newFixture(t, nil), hosts.Named(c.host)
 		f.write("lib/codex/package.json", fmt.Sprintf(`{"name":%q,"version":%q}`, host.Package, c.manifest))
-		f.must(os.Symlink(f.program(f.path(c.program), ""), f.path("link")))
+		f.must(os.Symlink(f.program(f.path(c.program)), f.path("link")))
 		if got := judgeVersion(host, f.path("link")); !strings.HasPrefix(fmt.Sprint(got.Verdict, " ", got.Message), c.want) {
 			t.Errorf("%s: got %+v, want %s", c.program, got, c.want)
 		}

@@ -48,7 +48,7 @@ func TestServerIsBelievedOnlyIfItIsThisProgram(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, c.files)
-			f.program(f.path("p/countersign"), "")
+			f.program(f.path("p/countersign"))
 			if got := f.Vouches(hosts.Named("claude"), f.path("p/src"), "my_db", f.settings()); got != c.want {
 				t.Errorf("got %t, want %t", got, c.want)
 			}
