@@ -13,7 +13,6 @@ import (
 var opencodeAgent = realAgent{
 	name: "opencode", program: "opencode-linux-x64/bin/opencode", args: []string{"run", "--title", "test"},
 	env: []string{"SCRIPTED_SEPARATOR=_", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true",
-		"BUN_JSC_useDFGJIT=0", // optimising costs more than it saves in so short a run
 		`OPENCODE_CONFIG_CONTENT={"model":"scripted/scripted","snapshot":false,"provider":{"scripted":` +
 			`{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"{model}/v1"},"models":{"scripted":{}}}}}`},
 }
