@@ -31,7 +31,7 @@ func (c *Client) Export(ctx context.Context, wanted audit.Request, to io.Writer,
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || response.Header.Get("Content-Type") != wanted.MediaType() {
-		body, _ := io.ReadAll(response.Body) // the status alone makes a refusal
+		body, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)) // the status alone makes a refusal
 		return c.refusal(response, body)
 	}
 	if _, err := io.Copy(to, response.Body); err != nil {

@@ -1,12 +1,14 @@
 package client_test
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/client"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 )
@@ -25,4 +27,6 @@ func TestAnEndlessAnswerIsCutOff(t *testing.T) {
 	remote, err := client.New(server.URL, "token")
 	expect.NoError(err)
 	expect.Refused(approval.TooLarge, "64 MiB")(remote.Hold(t.Context(), queuetest.Refund(`{}`)))
+	err = remote.Export(t.Context(), audit.Request{Topic: queuetest.Topic}, io.Discard, nil)
+	expect.Refused(approval.Unavailable, "not Countersign's")(nil, err)
 }
