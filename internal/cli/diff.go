@@ -75,13 +75,11 @@ func printFileDiff(out terminal.Output, d undo.FileDiff) {
 	}
 	out.Say(terminal.Bold, "%s %s%s", verb, shownPath(d.Name, d.Change), note)
 	// An agent that runs this should not learn what a file held that it never read.
-	masked := terminal.HostVariable() != ""
+	if terminal.HostVariable() != "" {
+		d.Patch = payload.MaskPatch(d.Patch)
+	}
 	for line := range strings.Lines(d.Patch) {
 		line = strings.TrimSuffix(line, "\n")
-		if masked {
-			line, _ = payload.Shorten(line, 4000)
-			line = line[:min(1, len(line))] + payload.Mask(line[min(1, len(line)):])
-		}
 		fmt.Fprintln(out, out.Paint(terminal.DiffStyle(line), payload.VisibleLines(line)))
 	}
 }

@@ -38,6 +38,23 @@ func Mask(text string) string {
 	return m.out.String() + text[m.copied:]
 }
 
+// MaskPatch is [Mask] for a unified diff of any size. Each line keeps its sign, and is cut at 4,000 characters.
+func MaskPatch(patch string) string {
+	const longestLine = 4000
+	lines := strings.Split(patch, "\n")
+	signs := make([]string, len(lines))
+	for i, line := range lines {
+		start := min(len(line), 1)
+		signs[i] = line[:start]
+		lines[i], _ = Shorten(line[start:], longestLine)
+	}
+	// The lines are read together, because a private key spans many.
+	for i, line := range strings.Split(Mask(strings.Join(lines, "\n")), "\n") {
+		lines[i] = signs[i] + line
+	}
+	return strings.Join(lines, "\n")
+}
+
 // maskArgument is [Mask] for the value of an argument, which is hidden whole if its name is a secret's.
 func maskArgument(name, value string) string {
 	if !isSecretName(name) || isPublic(name, value) || value == "{}" || value == "[]" {

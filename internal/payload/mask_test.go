@@ -131,3 +131,15 @@ func FuzzMask(f *testing.F) {
 		}
 	})
 }
+
+func TestMaskPatchKeepsSignsAndIsBounded(t *testing.T) {
+	t.Parallel()
+	key := strings.Repeat("Zq8xK2mN7p", 5)
+	const patch = "@@ -1,4 +1 @@\n------BEGIN PRIVATE KEY-----\n-SECRET\n------END PRIVATE KEY-----\n-ghp_SECRET\n+API_KEY=SECRET\n"
+	if got := payload.MaskPatch(strings.ReplaceAll(patch, "SECRET", key)); got != strings.ReplaceAll(patch, "SECRET", payload.Masked) {
+		t.Errorf("got\n%s", got)
+	}
+	if got := payload.MaskPatch("+" + strings.Repeat("token=", 100_000)); len(got) > 5000 {
+		t.Errorf("a line of %d bytes was read", len(got))
+	}
+}

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"html/template"
 	"strings"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -74,9 +75,9 @@ func (*entryPage) Fate(file undo.FileDiff) string {
 }
 
 // Lines returns a file's patch without its two lines of names, and with secrets masked.
-func (*entryPage) Lines(file undo.FileDiff) string {
+func (*entryPage) Lines(file undo.FileDiff) template.HTML {
 	_, hunks, _ := strings.Cut(file.Patch, "\n@@")
-	return "@@" + payload.Mask(hunks)
+	return web.Diff(payload.MaskPatch("@@" + hunks))
 }
 
 // Unsaved lists the paths that matter and that no undo brings back.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/people/inbox/web"
 	"github.com/countersign/countersign/internal/people/words"
 )
 
@@ -29,7 +30,7 @@ type node struct {
 }
 
 // Diff returns the text as a coloured diff.
-func (n node) Diff() template.HTML { return diffHTML(n.Text) }
+func (n node) Diff() template.HTML { return web.Diff(n.Text) }
 
 // sheet lays out an object. Every member is in exactly one of its parts, so no
 // shape can hide a field.

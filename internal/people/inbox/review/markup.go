@@ -2,7 +2,6 @@ package review
 
 import (
 	"html/template"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -11,73 +10,12 @@ import (
 	"github.com/countersign/countersign/internal/people/inbox/web"
 )
 
-// This file builds HTML by hand, so all untrusted text in it must pass through [web.Marked].
-
-// Past these sizes text is still shown whole, with less decoration, so that
-// the largest item does not stall a browser.
-const (
-	mostDiffLines = 5000
-	mostIndented  = 256 << 10
-)
+// mostIndented keeps the largest item from stalling a browser. Longer JSON is shown whole, as it is stored.
+const mostIndented = 256 << 10
 
 func isDiff(text string) bool {
 	return strings.HasPrefix(text, "diff --git ") || strings.HasPrefix(text, "@@ -") || strings.Contains(text, "\n@@ -") ||
 		strings.HasPrefix(text, "*** Begin Patch\n")
-}
-
-// diffHTML colours each line of a diff.
-func diffHTML(diff string) template.HTML {
-	visible := payload.VisibleLines(diff)
-	if strings.Count(visible, "\n") > mostDiffLines {
-		return "<span>" + web.Marked(visible) + "</span>"
-	}
-	var html strings.Builder
-	lines := slices.Collect(strings.Lines(visible))
-	for i, line := range lines {
-		class, text := diffClass(line), web.Marked(line)
-		switch {
-		case class == "removed" && i+1 < len(lines) && diffClass(lines[i+1]) == "added":
-			text = "<i>-</i>" + stressed(line[1:], lines[i+1][1:])
-		case class == "added" && i > 0 && diffClass(lines[i-1]) == "removed":
-			text = "<i>+</i>" + stressed(line[1:], lines[i-1][1:])
-		case class == "added", class == "removed", line[0] == ' ':
-			text = template.HTML("<i>"+line[:1]+"</i>") + web.Marked(line[1:])
-		}
-		html.WriteString(`<span class="` + class + `">` + string(text) + "</span>")
-	}
-	return template.HTML(html.String())
-}
-
-// stressed highlights the part of a line that differs from other, in whole words.
-func stressed(line, other string) template.HTML {
-	words, others := strings.SplitAfter(line, " "), strings.SplitAfter(other, " ")
-	start, end, most := 0, 0, min(len(words), len(others))
-	for start < most && words[start] == others[start] {
-		start++
-	}
-	for start+end < most && words[len(words)-1-end] == others[len(others)-1-end] {
-		end++
-	}
-	if start+end == 0 {
-		return web.Marked(line)
-	}
-	part := func(from, to int) template.HTML { return web.Marked(strings.Join(words[from:to], "")) }
-	return part(0, start) + "<b>" + part(start, len(words)-end) + "</b>" + part(len(words)-end, len(words))
-}
-
-func diffClass(line string) string {
-	for _, heading := range []string{"@@", "diff ", "index ", "--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null", "*** "} {
-		if strings.HasPrefix(line, heading) {
-			return "hunk"
-		}
-	}
-	switch line[0] {
-	case '+':
-		return "added"
-	case '-':
-		return "removed"
-	}
-	return "same"
 }
 
 // difference shows the lines that differ between two texts, with those around them.
@@ -87,7 +25,7 @@ func difference(before, after string) template.HTML {
 	for range 3 {
 		_, diff, _ = strings.Cut(diff, "\n")
 	}
-	return diffHTML(diff)
+	return web.Diff(diff)
 }
 
 // pretty indents JSON, unless it is so large that indenting could multiply its size.
