@@ -104,6 +104,15 @@ const inboxTexts = `(page => {
 	return parts.flatMap(part => [...said.map(name => part.getAttribute(name)), ...[...part.childNodes].map(node => node.nodeValue)]).join(" ");
 })(document.documentElement.cloneNode(true))`
 
+// inboxClipped names the topic filters and dates that are narrower than their text.
+const inboxClipped = `[...document.querySelectorAll("select[name=topic], [type=date]")].filter(field => {
+	const width = field.offsetWidth;
+	field.style.width = "max-content";
+	const needed = field.offsetWidth;
+	field.style.width = "";
+	return needed > width;
+}).map(field => field.name)`
+
 // sameInEveryLanguage matches names, abbreviations, things to be typed, and the tour's own Latin words.
 var sameInEveryLanguage = regexp.MustCompile(`ACT-\w+|http\S+|\S+@example\.com|client/\S+|countersign user|--public-url|git (push --force|reset --hard|gc)|/project|` +
 	`\b(Countersign|JSON|CSV|QR|PIN|ID|Cc|Bcc|UTC|HTTPS|JavaScript|Chrome|Linux|kB|admin|bot|owner|claude|Bash)\b`)
@@ -129,6 +138,9 @@ func TestEveryPageIsTranslatedAndAccessible(t *testing.T) {
 		if english := regexp.MustCompile(`[A-Za-z][A-Za-z ._]+|\{\d\}`).FindAllString(text, -1); english != nil && look.language != "en" {
 			t.Errorf("%s, in %s, has %q", name, look.language, english)
 		}
+		if clipped := browser.Eval[[]string](o.Tab, inboxClipped); len(clipped) > 0 {
+			t.Errorf("%s, as %s, clips %q", name, look, clipped)
+		}
 		look.inspect(t, o.Tab, name)
 	}
 	looks := inboxLooks(inboxLook{"ko", "light", 1280}, inboxLook{"ja", "dark", 375})
@@ -143,8 +155,12 @@ func TestEveryPageIsTranslatedAndAccessible(t *testing.T) {
 			check(look, stop.name)
 		}
 	}
-	o.Click(".menu summary")
-	o.Loads(func() { o.Click(`[action="/logout"] button`) })
+	// On a phone held sideways the menu is taller than the screen.
+	o.Resize(667, 320)
+	for _, choice := range []string{"[name=theme][value=dark]", `[action="/logout"] button`} {
+		o.Click(".menu summary")
+		o.Loads(func() { o.Click(choice) })
+	}
 	for _, look := range looks {
 		look.adopt(o.Tab)
 		o.open("/login?token=spent")

@@ -98,13 +98,24 @@ func (tab *Tab) SignIn(link string) {
 // Until waits, across page loads, for a JavaScript expression to be true.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
-	for end := time.Now().Add(testenv.Patience); time.Now().Before(end); time.Sleep(25 * time.Millisecond) {
+	tab.awaitValue("!!(" + expression + ")")
+}
+
+// awaitValue returns the JSON of the first value of an expression that is neither false nor null.
+func (tab *Tab) awaitValue(expression string) []byte {
+	tab.t.Helper()
+	// Each look takes time from the page, so they grow rarer.
+	pause := 20 * time.Millisecond
+	for end := time.Now().Add(testenv.Patience); time.Now().Before(end); pause = min(pause*3/2, 200*time.Millisecond) {
 		// An error means that one page is giving way to the next.
-		if met, _ := tab.driver.eval(`document.readyState === "complete" && !!(` + expression + `)`); string(met) == "true" {
-			return
+		value, err := tab.driver.eval(`document.readyState === "complete" && (` + expression + `) || false`)
+		if err == nil && len(value) > 0 && string(value) != "false" && string(value) != "null" {
+			return value
 		}
+		time.Sleep(pause)
 	}
 	tab.t.Fatalf("never true: %s\nThe page reads:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+	return nil
 }
 
 // Await waits until an element is shown, with each of the texts in it.
@@ -136,10 +147,7 @@ func (tab *Tab) DoubleClick(selector string, gap time.Duration) {
 		return element.contains(document.elementFromPoint(...at)) ? at : null;
 	})(document.querySelector(%q))`, tab.clicks%2*6-3, selector)
 	var at []int
-	for at == nil {
-		tab.Until(point)
-		at = Eval[[]int](tab, point)
-	}
+	tab.check(approval.Read(tab.awaitValue(point), &at))
 	tab.check(tab.driver.click(at[0], at[1], gap))
 }
 
@@ -149,11 +157,12 @@ func (tab *Tab) Press(keys string) {
 	tab.check(tab.driver.press(keys))
 }
 
-// Fill types text over what a field holds.
+// Fill types text over what the first field that is shown holds.
 func (tab *Tab) Fill(selector, text string) {
 	tab.t.Helper()
 	tab.Await(selector)
-	Eval[any](tab, fmt.Sprintf("(field => { field.focus(); field.select(); })(document.querySelector(%q))", selector))
+	Eval[any](tab, fmt.Sprintf(`(field => { field.focus(); field.select(); })(
+		[...document.querySelectorAll(%q)].find(field => field.checkVisibility()))`, selector))
 	tab.Press(text)
 }
 
@@ -168,7 +177,12 @@ func (tab *Tab) CheckAccessibility() {
 	if !Eval[bool](tab, `"axe" in window`) {
 		Eval[any](tab, string(axe)+"; null")
 	}
-	found := Eval[[]string](tab, `axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) => violations
+	found := Eval[[]string](tab, `axe.run({
+			preload: false, resultTypes: ["violations"], reporter: "no-passes",
+			// The lesser rules, whose findings would be dropped, include some of the slowest.
+			rules: Object.fromEntries([["target-size", {enabled: true}], ...axe._audit.rules
+				.filter(({impact}) => impact === "minor" || impact === "moderate").map(({id}) => [id, {enabled: false}])]),
+		}).then(({violations}) => violations
 		.filter(({impact}) => impact === "serious" || impact === "critical")
 		.flatMap(({id, nodes}) => nodes.map(node => id + " at " + node.target + ": " + node.failureSummary))
 		.concat(document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : []))`)
