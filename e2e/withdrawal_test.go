@@ -91,6 +91,22 @@ func TestAskClaimSucceedsOnce(t *testing.T) {
 	cliWant(t, home, id, "outcome", `"succeeded"`)
 }
 
+func TestListsMaskSecretsAndShowDoesNot(t *testing.T) {
+	t.Parallel()
+	const secret = "Zq8xK2mN7pL4"
+	home := testenv.NewHome(t)
+	ids := []string{cliAsk(home, "--title", "Rotate API_KEY="+secret), heldLine(t, home, "API_KEY="+secret+" npm publish")}
+	for _, command := range [][]string{{"pending"}, {"history"}, {"history", "--search", "api_key"}, {"__complete", "show", ""}} {
+		listed := home.Must(command...)
+		if wantWords(t, listed, ids...); strings.Contains(listed, secret) {
+			t.Errorf("%s shows the secret:\n%s", command, listed)
+		}
+	}
+	for _, id := range ids {
+		wantWords(t, home.Must("show", id), secret)
+	}
+}
+
 func TestListsShowWhatAnEditLeft(t *testing.T) {
 	t.Parallel()
 	home := testenv.NewHome(t)

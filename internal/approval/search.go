@@ -71,7 +71,7 @@ func (i *Item) SearchText() string {
 		}
 	}
 	summary, _ := content.Summary(length)
-	lines := []string{string(i.ID), i.Kind, i.Title, summary, string(i.ReviewerNote)}
+	lines := []string{string(i.ID), i.Kind, payload.Mask(i.Title), summary, string(i.ReviewerNote)}
 	if strings.Contains(summary, "currency: ") {
 		// The inbox shows a payment as "500 EUR".
 		lines = append(lines, payload.Field{Value: content.Get("amount")}.Text()+" "+payload.Field{Value: content.Get("currency")}.Text())

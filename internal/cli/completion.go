@@ -78,7 +78,7 @@ func (a *app) completeIDs(suits func(*approval.Item) bool) cobra.CompletionFunc 
 func idChoices(items []approval.Item, typed string) (choices []string) {
 	for _, item := range items {
 		if strings.HasPrefix(string(item.ID), strings.ToUpper(typed)) {
-			words := strings.FieldsFunc(item.Title, func(r rune) bool { return !inertInShell(r) })
+			words := strings.FieldsFunc(payload.Mask(item.Title), func(r rune) bool { return !inertInShell(r) })
 			title, _ := payload.Shorten(strings.Join(words, " "), completionTitleLength)
 			choices = append(choices, cobra.CompletionWithDesc(string(item.ID), title))
 		}

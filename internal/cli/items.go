@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
@@ -137,7 +138,7 @@ func listTitle(item *approval.Item) string {
 	case item.WasModified && !item.Erased():
 		return fmt.Sprintf("%s, edited (%s)", item.Kind, item.Summary(callSummaryLength))
 	}
-	return item.Title
+	return payload.Mask(item.Title)
 }
 
 func listState(item *approval.Item, now time.Time) string {
@@ -157,7 +158,8 @@ func (a *app) historyCommand() *cobra.Command {
 	asJSON := addJSONFlag(command)
 	a.addTopicFlag(command, &query.Topic, "only this `topic`")
 	flags := command.Flags()
-	flags.StringSliceVar(&statuses, "status", nil, "only these `statuses`: pending, approved, modified, rejected, expired, cancelled")
+	flags.StringSliceVar(&statuses, "status", nil, "only these `statuses`: pending, approved, modified, rejected, expired, cancelled, "+
+		"denied, running, succeeded, failed, unknown, stale, lapsed")
 	flags.StringVar(&query.Since, "since", "", "only items queued at or after this `date` or time (UTC unless it has an offset)")
 	flags.StringVar(&query.Until, "until", "", "only items queued at or before this `date` or time")
 	flags.BoolVar(&query.Unclaimed, "unclaimed", false, "only approved work that nobody has claimed")

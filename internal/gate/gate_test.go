@@ -49,6 +49,7 @@ func TestOnlyWaysThatWorkAreOffered(t *testing.T) {
 		{"proof: totp", all, "By typing, totp_code, At a terminal"},
 		{"proof: passkey", all, "inbox"},
 		{"approvals: 2", all, "inbox"},
+		{"reviewers: [ana]", all, "inbox"},
 	} {
 		message := hold(t, bankGate(queuetest.New(t, "rules: [{tool: pay, effect: ask, "+test.bar+"}]"), test.ways), `{}`).Message
 		// Where the agent's word is enough, its wait would approve.

@@ -39,7 +39,7 @@ func TestHistoryFilters(t *testing.T) {
 	evening := d.Now().UTC().Truncate(24 * time.Hour).Add(38*time.Hour + 30*time.Minute)
 	d.Advance(evening.Sub(d.Now()))
 	approved := d.enqueue(approval.Request{Title: "Alpha 100%", Content: `{}`})
-	d.enqueue(approval.Request{Title: "Beta", Kind: "email", Content: `{}`})
+	d.enqueue(approval.Request{Title: "Beta", Kind: "email", Content: `{"payee":"MÜLLER"}`})
 	d.Advance(time.Hour)
 	d.enqueue(approval.Request{Title: "Gamma", Topic: "client/7", Content: `{}`})
 	_, err := d.Reviewer().Approve(t.Context(), queuetest.Yes(approved))
@@ -51,6 +51,7 @@ func TestHistoryFilters(t *testing.T) {
 	for query, want := range map[string]string{
 		"": "GammaBetaAlpha", "topic=client/7": "Gamma", "status=pending": "GammaBeta", "status=unclaimed": "Alpha", "kind=+email": "Beta",
 		"search=%25": "Alpha", "search=bETA": "Beta", "since=" + day + "&until=" + day: "BetaAlpha", "offset=2": "Alpha",
+		"search=müller": "Beta", "search=" + string(approved.ID): "Alpha", "status=failed": "",
 	} {
 		got := strings.Join(titles.FindAllString(g.get("/history?"+query).expect(http.StatusOK).source, -1), "")
 		if got = strings.ReplaceAll(got, "<bdi>", ""); got != want {
@@ -58,7 +59,7 @@ func TestHistoryFilters(t *testing.T) {
 		}
 	}
 	g.get("/history").expect(http.StatusOK, "23:30 KST")
-	g.get("/history?since=03/04/2027").expect(http.StatusBadRequest, "Write the year first", "Search titles")
+	g.get("/history?since=03/04/2027").expect(http.StatusBadRequest, "Write the year first", "Search title")
 }
 
 func TestAPageWaitsOnlyForItsOwnTopics(t *testing.T) {

@@ -39,6 +39,14 @@ func TestSlackGetsAgentsWordsAsPlainText(t *testing.T) {
 	b.Equal("<"+inbox+"/items/"+string(item.ID)+"|Open in Countersign>", testenv.TextAt(link, "text"))
 }
 
+func TestASecretInATitleStaysOnTheMachine(t *testing.T) {
+	for _, target := range []string{"type: slack", webhook} {
+		b := onSQLite(t, target)
+		b.ask("Rotate API_KEY=Zq8xK2mN7pL4")
+		b.one(b.after(quietFor), "Rotate API_KEY="+payload.Masked)
+	}
+}
+
 func TestTheLongestWordsFitNtfy(t *testing.T) {
 	b := onSQLite(t, "type: ntfy, secret: tk_token")
 	for range mostListed + 1 {

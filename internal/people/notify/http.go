@@ -103,7 +103,7 @@ func (c courier) eventOf(n *store.Notice) event {
 		people = item.Escalation.To
 	}
 	return event{id: c.idOf(n), Type: "item." + string(n.Type), Timestamp: n.At, Data: eventData{
-		ID: item.ID, Topic: item.Topic, Seq: n.Seq, Title: payload.Visible(item.Title), Status: item.Status,
+		ID: item.ID, Topic: item.Topic, Seq: n.Seq, Title: payload.Visible(payload.Mask(item.Title)), Status: item.Status,
 		Priority: priorityAt(item, n.At), ExpiresAt: item.ExpiresAt, URL: c.linkTo(item), EscalateTo: people,
 	}}
 }

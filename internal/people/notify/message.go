@@ -76,7 +76,7 @@ func (c courier) compose(notices []store.Notice, now time.Time, withTitles bool)
 	for _, item := range items[:min(len(items), mostListed)] {
 		e := entry{title: string(item.ID), details: language.Text("notify.withheld"), link: c.linkTo(item)}
 		if withTitles {
-			e.title, e.details = `"`+inert(item.Title, titleLength)+`"`, inert(string(item.Topic), topicLength)+" · "+string(item.ID)
+			e.title, e.details = `"`+inert(payload.Mask(item.Title), titleLength)+`"`, inert(string(item.Topic), topicLength)+" · "+string(item.ID)
 		}
 		if !item.ExpiresAt.IsZero() {
 			e.details += " · " + language.Text("notify.expires", roughly(language, item.ExpiresAt.Sub(now)))

@@ -1,4 +1,4 @@
-history.search: {en: "Search titles", ko: "제목 검색", ja: "タイトルを検索"}
+history.search: {en: "Search title, summary, note or ID", ko: "제목, 요약, 메모, ID 검색", ja: "タイトル・概要・メモ・IDを検索"}
 history.topic: {en: "Topic", ko: "주제", ja: "トピック"}
 history.status: {en: "Status", ko: "상태", ja: "状態"}
 history.kind: {en: "Kind", ko: "종류", ja: "種類"}
