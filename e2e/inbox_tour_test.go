@@ -114,7 +114,7 @@ const inboxClipped = `[...document.querySelectorAll("select[name=topic], [type=d
 }).map(field => field.name)`
 
 // sameInEveryLanguage matches names, abbreviations, things to be typed, and the tour's own Latin words.
-var sameInEveryLanguage = regexp.MustCompile(`ACT-\w+|http\S+|\S+@example\.com|client/\S+|countersign user|--public-url|git (push --force|reset --hard|gc)|/project|` +
+var sameInEveryLanguage = regexp.MustCompile(`ACT-\w+|http\S+|\S+@example\.com|client/\S+|(group:)?finance|countersign user|--public-url|git (push --force|reset --hard|gc)|/project|` +
 	`\b(Countersign|JSON|CSV|QR|PIN|ID|Cc|Bcc|UTC|HTTPS|JavaScript|Chrome|Linux|kB|admin|bot|owner|claude|Bash)\b`)
 
 func TestEveryPageIsTranslatedAndAccessible(t *testing.T) {
