@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/store"
 	"github.com/countersign/countersign/internal/testenv"
 	"github.com/countersign/countersign/internal/testenv/browser"
@@ -48,6 +49,10 @@ func inboxForms(o *inboxOffice, mail mailpitService, passkeys bool) []inboxForm 
 	otherBrowser := o.hire("boss", approval.RoleAdmin, "boss@example.com")
 	_, err := o.store.Queue.Users().SpendLink(o.TB.Context(), strings.Split(otherBrowser, "=")[1], "a phone")
 	o.NoError(err)
+	agent := auth.NewUser{Role: approval.RoleAgent, Topics: []string{"*"}}
+	agent.Name = "mailer"
+	_, err = o.accounts().AddUser(o.TB.Context(), agent)
+	o.NoError(err)
 	var secret string
 	wipe, _ := o.loggedWipe()
 
@@ -78,6 +83,7 @@ func inboxForms(o *inboxOffice, mail mailpitService, passkeys bool) []inboxForm 
 		{fill: func() { o.open("/people"); o.Fill("[name=name]", "ana"); o.Fill("[name=topics]", "a/*") },
 			button: ".invite button", shows: "token=", lasts: "token=", events: "link_issued user_added"},
 		{fill: func() { o.open("/people/edit?name=ana"); o.Fill("[name=topics]", "b/*") }, button: ".invite button", shows: "Changed ana", events: "user_updated"},
+		{fill: func() { o.open("/people"); o.Fill("[name=owner]", "boss") }, button: "#agents button", shows: "Changed mailer", events: "user_updated"},
 		{fill: on("/people"), button: "[data-name=ana] button", shows: "token=", lasts: "token=", events: "link_issued"},
 		{fill: on("/people", `[data-name=ana] [formaction$=reset]`), button: "#guard button", shows: "ana has been reset", lasts: "token=", events: "link_issued user_reset"},
 		{fill: on("/people", `[data-name=ana] [formaction$=remove]`), button: "#guard button", shows: "Removed ana", events: "user_removed"},
@@ -136,6 +142,7 @@ func TestEveryFormActsOnceOnTwoReplicas(t *testing.T) {
 			mail := startMailpit(t, "--smtp-require-starttls")
 			yaml := fmt.Sprintf(`{rules: [{kind: pair, effect: ask, approvals: 2}], notify: [{type: smtp, url: "smtp://kim@%s", secret: HUSH, from: a@example.com}]}`, mail.smtp)
 			o := openInboxOffice(t, browser.New(t), testenv.Postgres(t), yaml, "SSL_CERT_FILE="+mail.certificate)
+			o.Resize(1000, 640) // the desktop layout, with half as much to paint on each of some 200 pages
 			gap := 120 * time.Millisecond
 			if scripts {
 				gap = 300 * time.Millisecond
