@@ -3,6 +3,7 @@ package activity
 
 import (
 	"embed"
+	"path/filepath"
 	"strconv"
 
 	"github.com/countersign/countersign/internal/approval"
@@ -48,6 +49,11 @@ type logPage struct {
 	Rows     []*row
 	// Older is the address of the next page, if there is one.
 	Older string
+}
+
+// ProjectName leads with the project's own folder, since a narrow list cuts off the end of a path.
+func (*logPage) ProjectName(root string) string {
+	return filepath.Base(root) + " (" + filepath.Dir(root) + ")"
 }
 
 // row is one entry, or a run of calls that only read, of which it has the newest.

@@ -47,6 +47,7 @@ grant.about:
   ko: "사전 허용은 승인한 것과 비슷한 호출을 정해진 시간과 횟수 안에서 묻지 않고 통과시킵니다."
   ja: "事前許可があると、承認したものと同様の呼び出しは、決められた時間と回数の範囲で確認なしに実行されます。"
 grant.none: {en: "No grant is in force.", ko: "유효한 사전 허용이 없습니다.", ja: "有効な事前許可はありません。"}
+grant.offer_other: {en: "Choose what else to allow…", ko: "허용할 범위를 직접 선택…", ja: "許可する範囲を自分で選ぶ…"}
 grant.offer: {en: "Approve, and allow similar calls…", ko: "승인하고 비슷한 호출도 허용…", ja: "承認して同様の呼び出しも許可…"}
 grant.group: {en: "Review {0} similar calls together", ko: "비슷한 호출 {0}건 함께 검토", ja: "同様の呼び出し{0}件をまとめて確認"}
 grant.legend: {en: "Also allow later calls like this", ko: "앞으로 비슷한 호출도 허용", ja: "今後の同様の呼び出しも許可"}

@@ -1,4 +1,4 @@
-effect.title: {en: "What it would do", ko: "실행하면 생기는 일", ja: "実行すると起きること"}
+effect.title: {en: "Effects", ko: "실행하면 생기는 일", ja: "実行すると起きること"}
 effect.delete: {en: "Deletes {1} files in {0} ({2}).", ko: "{0}의 파일 {1}개({2})를 삭제합니다.", ja: "{0} のファイル{1}件（{2}）を削除します。"}
 effect.at_least: {en: "There may be more.", ko: "더 있을 수 있습니다.", ja: "さらにある可能性があります。"}
 effect.sole: {en: "{0} exist nowhere else: {1}", ko: "{0}개는 다른 곳에 사본이 없습니다: {1}", ja: "{0}件はほかにコピーがありません：{1}"}
