@@ -17,6 +17,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/audit"
 	"github.com/countersign/countersign/internal/connect"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
 )
@@ -176,8 +177,8 @@ func (v *verification) file(ctx context.Context, path string) error {
 			report.Checkpoints[0].At.Format(time.RFC3339)), earlier)
 	}
 	maps.DeleteFunc(earlier, func(topic approval.Topic, _ *audit.Checkpoint) bool { return topic != report.Checkpoint.Topic })
-	return v.succeed(report, fmt.Sprintf("The export verifies: %s and %s of %s%s, signed at %s.", terminal.Count(int(report.Items), "item"),
-		terminal.Count(int(report.Events), "event"), report.Checkpoint.Topic, period, report.Checkpoint.At.Format(time.RFC3339)), earlier)
+	return v.succeed(report, fmt.Sprintf("The export verifies: %s and %s of %s%s, signed at %s.", payload.Count(int(report.Items), "item"),
+		payload.Count(int(report.Events), "event"), report.Checkpoint.Topic, period, report.Checkpoint.At.Format(time.RFC3339)), earlier)
 }
 
 // evidence reads the key, and the earlier checkpoint if one is given.
@@ -210,7 +211,7 @@ func (v *verification) succeed(report any, sentence string, earlier audit.Checkp
 }
 
 func describeReport(report audit.Report) string {
-	return fmt.Sprintf("%s and %s in %s", terminal.Count(int(report.Items), "item"), terminal.Count(int(report.Events), "event"), terminal.Count(report.Topics, "topic"))
+	return fmt.Sprintf("%s and %s in %s", payload.Count(int(report.Items), "item"), payload.Count(int(report.Events), "event"), payload.Count(report.Topics, "topic"))
 }
 
 // watchedReader reports how far a long read has come, and lets Ctrl-C end it.

@@ -142,5 +142,5 @@ func (a *app) printDiagnosis(report diagnosis.Report) {
 			fmt.Fprintf(out, "%7s  %s\n", "", payload.Visible(finding.Fix))
 		}
 	}
-	fmt.Fprintf(out, "\n%s, %s.\n", terminal.Count(counts[diagnosis.Fault], "fault"), terminal.Count(counts[diagnosis.Warning], "warning"))
+	fmt.Fprintf(out, "\n%s, %s.\n", payload.Count(counts[diagnosis.Fault], "fault"), payload.Count(counts[diagnosis.Warning], "warning"))
 }

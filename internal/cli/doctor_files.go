@@ -12,7 +12,7 @@ import (
 
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/diagnosis"
-	"github.com/countersign/countersign/internal/people/terminal"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
 )
 
@@ -31,7 +31,7 @@ func diagnoseConfigFile(s config.Settings) []diagnosis.Finding {
 	if _, err := os.Stat(s.ConfigFile()); err != nil {
 		return []diagnosis.Finding{diagnosis.Pass("the built-in rules apply; there is no %s", s.ConfigFile())}
 	}
-	found := []diagnosis.Finding{diagnosis.Pass("%s is valid, with %s", s.ConfigFile(), terminal.Count(len(source.Last().Rules), "rule"))}
+	found := []diagnosis.Finding{diagnosis.Pass("%s is valid, with %s", s.ConfigFile(), payload.Count(len(source.Last().Rules), "rule"))}
 	if !source.HasCopy() {
 		found = append(found, diagnosis.Warn("Let this account write in that folder, or keep config.yaml from being deleted.",
 			"%s cannot be written, so a new process would not have your rules if config.yaml were lost", s.LastGoodFile()))

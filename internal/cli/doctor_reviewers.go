@@ -9,7 +9,7 @@ import (
 	"github.com/countersign/countersign/internal/auth"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/diagnosis"
-	"github.com/countersign/countersign/internal/people/terminal"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/policy"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/shell"
@@ -58,7 +58,7 @@ func diagnoseRule(rule *policy.Rule, people []auth.User) diagnosis.Finding {
 		}
 		if len(able) < needed {
 			return diagnosis.Fail(fix, "%q (line %d) has too few reviewers: it needs %s, and those who could give one in %s are %q",
-				rule.Name, rule.Line, terminal.Count(needed, "approval"), topic, able)
+				rule.Name, rule.Line, payload.Count(needed, "approval"), topic, able)
 		}
 	}
 	for _, name := range rule.Bar.Reviewers {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/diagnosis"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/notify"
 	"github.com/countersign/countersign/internal/people/terminal"
 	"github.com/countersign/countersign/internal/queue"
@@ -26,7 +27,7 @@ func diagnoseServer(ctx context.Context, q *queue.Queue) (found []diagnosis.Find
 	case err != nil:
 		return []diagnosis.Finding{diagnosis.Fail("Correct that, and run doctor again.", "%v", err)}
 	case running > 0:
-		found = append(found, diagnosis.Pass("%s running on this store", terminal.Count(running, "server")))
+		found = append(found, diagnosis.Pass("%s running on this store", payload.Count(running, "server")))
 	case hasTarget(q, func(t config.Target) bool { return t.Type != config.Desktop }):
 		found = append(found, diagnosis.Fail(start, "the server is not running, so no notification is sent; they wait for it"))
 	case inbox != "":

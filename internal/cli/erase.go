@@ -57,7 +57,7 @@ func (a *app) eraseOlder(ctx context.Context, h undo.History, topic approval.Top
 		progress, finish := terminal.For(a.stderr).Progress("Erasing")
 		erased, err := q.As(a.localUser()).EraseOlder(ctx, topic, age, progress)
 		if finish(); err == nil || erased > 0 {
-			terminal.For(a.stdout).Say(terminal.Plain, "Erased the text of %s.", terminal.Count(int(erased), "item"))
+			terminal.For(a.stdout).Say(terminal.Plain, "Erased the text of %s.", payload.Count(int(erased), "item"))
 		}
 		return errors.Join(err, h.EraseOlder(topic, age))
 	})

@@ -54,7 +54,7 @@ func (r *verdictRun) grant(ctx context.Context, g *grantFlags) error {
 	if err := cmp.Or(request.Check(), grants.Check(request.Reach, r.item)); err != nil {
 		return err
 	}
-	terms := fmt.Sprintf("%s, %s, for %s", terminal.Count(*request.Uses, "later call"), describeReach(request.Reach, r.item), terminal.Span(g.lifetime.value))
+	terms := fmt.Sprintf("%s, %s, for %s", payload.Count(*request.Uses, "later call"), describeReach(request.Reach, r.item), terminal.Span(g.lifetime.value))
 	if err := r.confirm(ctx, r.item.Status == approval.Pending, "Approve %s and "+strings.ReplaceAll(terms, "%", "%%")+"?"); err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (a *app) grantRevokeCommand() *cobra.Command {
 			case *asJSON:
 				return printJSON(a.stdout, revoked)
 			}
-			terminal.For(a.stdout).Say(terminal.Plain, "The grant %s is revoked, after %s.", revoked.Grant.ID, terminal.Count(revoked.Grant.Used, "use"))
+			terminal.For(a.stdout).Say(terminal.Plain, "The grant %s is revoked, after %s.", revoked.Grant.ID, payload.Count(revoked.Grant.Used, "use"))
 			return a.offerToCancel(command.Context(), q, &revoked.Item)
 		})
 	}

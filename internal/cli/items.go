@@ -83,7 +83,7 @@ func countPending(ctx context.Context, q approval.Queue, topic approval.Topic) (
 // sayEmpty says that nothing is pending, and what to do next.
 func (c pendingCounts) sayEmpty(out terminal.Output) {
 	if c.elsewhere > 0 {
-		out.Say(terminal.Plain, "Nothing is pending in %s, but other topics have %s: leave out --topic.", c.topic, terminal.Count(c.elsewhere, "item"))
+		out.Say(terminal.Plain, "Nothing is pending in %s, but other topics have %s: leave out --topic.", c.topic, payload.Count(c.elsewhere, "item"))
 		return
 	}
 	out.Say(terminal.Plain, "Nothing is pending.")
@@ -193,7 +193,7 @@ func printHistory(out terminal.Output, page approval.Page) {
 		out.Say(terminal.Plain, "No items found.")
 		return
 	case len(page.Items) == 0:
-		out.Say(terminal.Plain, "Nothing at --offset %d: the list has %s.", page.Offset, terminal.Count(page.Total, "item"))
+		out.Say(terminal.Plain, "Nothing at --offset %d: the list has %s.", page.Offset, payload.Count(page.Total, "item"))
 		return
 	}
 	now := time.Now()

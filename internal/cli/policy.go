@@ -99,7 +99,7 @@ func (a *app) policyCheckCommand() *cobra.Command {
 		case *asJSON:
 			return printJSON(a.stdout, checked)
 		case checked.Exists:
-			out.Say(terminal.Green, "%s is valid: %s.", checked.File, terminal.Count(checked.Rules, "rule"))
+			out.Say(terminal.Green, "%s is valid: %s.", checked.File, payload.Count(checked.Rules, "rule"))
 		default:
 			out.Say(terminal.Plain, "%s does not exist, so the defaults and the built-in rules apply.", checked.File)
 		}
@@ -292,7 +292,7 @@ func (e *explanation) print(out terminal.Output) {
 		out.Say(terminal.Plain, "Policy: %s", e.Policy)
 	}
 	if e.ruling.Effect == approval.Ask {
-		out.Say(terminal.Plain, "Needs: %s with proof %s", terminal.Count(e.Approvals, "approval"), e.Proof)
+		out.Say(terminal.Plain, "Needs: %s with proof %s", payload.Count(e.Approvals, "approval"), e.Proof)
 		if e.Reviewers != nil {
 			out.Say(terminal.Plain, "From: %s", cmp.Or(e.ruling.Bar.Who(), "nobody, since the rules have no reviewer in common"))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
@@ -36,7 +37,7 @@ func (a *app) policyReplayCommand() *cobra.Command {
 		}
 		out := terminal.For(a.stdout)
 		words := map[string]string{"allow": "passed", "ask": "held", "deny": "denied"}
-		out.Say(terminal.Bold, "%s would have treated %d of %s otherwise.", args[0], replayed.Changed, terminal.Count(replayed.Calls, "call"))
+		out.Say(terminal.Bold, "%s would have treated %d of %s otherwise.", args[0], replayed.Changed, payload.Count(replayed.Calls, "call"))
 		for _, change := range replayed.Changes {
 			times := ""
 			if change.Times > 1 {
@@ -46,7 +47,7 @@ func (a *app) policyReplayCommand() *cobra.Command {
 				cmp.Or(change.Rule, "default"), times, describeCall(change.Entry, storyLength))
 		}
 		if replayed.Partial > 0 {
-			out.Say(terminal.Faint, "The log has only a part of the arguments of %s, so a rule about the rest may have decided otherwise.", terminal.Count(replayed.Partial, "call"))
+			out.Say(terminal.Faint, "The log has only a part of the arguments of %s, so a rule about the rest may have decided otherwise.", payload.Count(replayed.Partial, "call"))
 		}
 		return nil
 	}
@@ -56,7 +57,7 @@ func (a *app) policyReplayCommand() *cobra.Command {
 func (a *app) policySuggestCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "suggest", Short: "Draft rules from the log and the verdicts; nothing changes", Args: cobra.NoArgs,
-		Long:    "Print a draft of rules for what you keep approving or rejecting. Read it, and copy what you want into config.yaml.",
+		Long: "Print a draft of rules for what you keep approving or rejecting. Read it, and copy what you want into config.yaml.",
 		RunE: func(command *cobra.Command, _ []string) error {
 			rules, _, err := a.openPolicy("")
 			if err != nil {
@@ -96,4 +97,3 @@ func (a *app) decidedCalls(ctx context.Context) (items []approval.Item, err erro
 	})
 	return items, err
 }
-

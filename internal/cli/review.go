@@ -131,7 +131,7 @@ func (r *reviewRun) sayDone(ctx context.Context) error {
 	case counts.selected == 0:
 		counts.sayEmpty(r.screen())
 	default:
-		r.screen().Say(terminal.Plain, "Still pending: %s. `countersign pending` lists them.", terminal.Count(counts.selected, "item"))
+		r.screen().Say(terminal.Plain, "Still pending: %s. `countersign pending` lists them.", payload.Count(counts.selected, "item"))
 	}
 	return err
 }

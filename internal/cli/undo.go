@@ -15,6 +15,7 @@ import (
 	"github.com/countersign/countersign/internal/diagnosis"
 	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/gate/undo/snapshot"
+	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/people/terminal"
 )
 
@@ -110,9 +111,11 @@ func (a *app) undo(ctx context.Context, h undo.History, request undo.Request, f 
 	case paths == 0:
 		out.Say(terminal.Plain, "Nothing was left to do but git's own bookkeeping.")
 	default:
-		out.Say(terminal.Green, "Put back %s. `countersign undo %s` takes this back in its turn.", terminal.Count(paths, "path"), e.ID)
+		out.Say(terminal.Green, "Put back %s. `countersign undo %s` takes this back in its turn.", payload.Count(paths, "path"), e.ID)
 	}
-	remade := func(step snapshot.Step) bool { return step.Path == snapshot.Resolve(folder) && step.After.Kind == snapshot.Folder && step.Before.Kind != snapshot.Folder }
+	remade := func(step snapshot.Step) bool {
+		return step.Path == snapshot.Resolve(folder) && step.After.Kind == snapshot.Folder && step.Before.Kind != snapshot.Folder
+	}
 	if slices.ContainsFunc(preview.Steps, remade) {
 		out.Say(terminal.Plain, "Your shell is still in the folder that was deleted: cd %s", shellWord(folder))
 	}

@@ -184,7 +184,7 @@ func moment(at, now time.Time) string {
 }
 
 func needs(bar approval.Bar) string {
-	text := fmt.Sprintf("%s%s (proof %s)", Count(max(bar.Approvals, 1), "approval"), howProven(bar.Proof), bar.Proof)
+	text := fmt.Sprintf("%s%s (proof %s)", payload.Count(max(bar.Approvals, 1), "approval"), howProven(bar.Proof), bar.Proof)
 	if len(bar.Owners) > 0 {
 		text += ", not from the agent's owner (" + strings.Join(bar.Owners, ", ") + ")"
 	}

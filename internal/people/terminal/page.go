@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -112,7 +111,7 @@ func (p *page) field(sign string, style Style, field payload.Field, column int) 
 	value := string(field.Value)
 	switch {
 	case block:
-		value = "(" + Count(strings.Count(text, "\n")+1, "line") + ")"
+		value = "(" + payload.Count(strings.Count(text, "\n")+1, "line") + ")"
 	case isString:
 		value = `"` + payload.Visible(text) + `"`
 	}
@@ -163,12 +162,4 @@ func (p *page) difference(before, after string) {
 	for _, line := range lines[2:] {
 		p.quote(margin+textMark, DiffStyle(line), line)
 	}
-}
-
-// Count writes a number with a noun that takes a plain -s, as in "2 items".
-func Count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
 }
