@@ -40,10 +40,12 @@ func TestSlackGetsAgentsWordsAsPlainText(t *testing.T) {
 }
 
 func TestASecretInATitleStaysOnTheMachine(t *testing.T) {
-	for _, target := range []string{"type: slack", webhook} {
-		b := onSQLite(t, target)
-		b.ask("Rotate API_KEY=Zq8xK2mN7pL4")
-		b.one(b.after(quietFor), "Rotate API_KEY="+payload.Masked)
+	for name, target := range map[string]string{"slack": "type: slack", "webhook": webhook} {
+		t.Run(name, func(t *testing.T) {
+			b := onSQLite(t, target)
+			b.ask("Rotate API_KEY=Zq8xK2mN7pL4")
+			b.one(b.after(quietFor), "Rotate API_KEY="+payload.Masked)
+		})
 	}
 }
 
