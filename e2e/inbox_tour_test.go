@@ -20,7 +20,8 @@ type inboxStop struct {
 	then func()
 }
 
-const inboxTourRules = `rules:
+const inboxTourRules = `gate: {expires: 24h} # on a busy machine the tour outlasts the default
+rules:
   - {kind: 고액, effect: ask, proof: passkey}
   - {kind: 송금, when: args.amount > 9000000, effect: deny}
   - {kind: 송금, effect: ask, proof: totp}
