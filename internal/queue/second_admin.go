@@ -15,9 +15,10 @@ import (
 
 // A change to a user is held as a call is: asking again spends the approval. So
 // a new token or link goes to the admin who asked, and is never in an item.
+const changesTopic approval.Topic = "countersign/people"
+
 const (
-	changesTopic approval.Topic = "countersign/people"
-	changeKind                  = "user_change"
+	changeKind = "user_change"
 	// changeLife is the time to decide, and then the time to carry the change out.
 	changeLife = 72 * time.Hour
 )
