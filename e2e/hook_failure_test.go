@@ -53,7 +53,7 @@ func TestHookFaultsStopToolsAndNeverPrompts(t *testing.T) {
 			hookAnswer{home.Run(p.event(p.after, p.line(command), p.succeeded), args...), t}.passes()
 		}
 		check(p.home, "ls", "unknown flag", p.host, "--bogus")
-		check(p.home, "ls", "one host", "copilot")
+		check(p.home, "ls", "one host", "notepad")
 		check(p.home, "ls", "topic", p.host, "--topic", "a/*")
 		check(p.home.With("REQUIRE_2FA=perhaps"), "ls", "REQUIRE_2FA", p.host)
 

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 	"github.com/countersign/countersign/internal/testenv/browser"
 )
 
@@ -144,7 +145,7 @@ func TestEveryPageIsTranslatedAndAccessible(t *testing.T) {
 		}
 		look.inspect(t, o.Tab, name)
 	}
-	looks := inboxLooks(inboxLook{"ko", "light", 1280}, inboxLook{"ja", "dark", 375})
+	looks := inboxLooks(testenv.Variants(inboxLook{"ja", "dark", 375}, inboxLook{"ko", "light", 1280})...)
 	for _, look := range looks {
 		look.adopt(o.Tab)
 		for _, stop := range stops {

@@ -11,12 +11,15 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue/queuetest"
+	"github.com/countersign/countersign/internal/testenv"
 	"github.com/countersign/countersign/internal/testenv/browser"
 )
 
 func TestAVerdictLandsWhereItWasMeantAndWorkSurvives(t *testing.T) {
 	t.Parallel()
-	for name, newTab := range map[string]func(testing.TB) *browser.Tab{"chromium": browser.New, "firefox": browser.NewFirefox} {
+	browsers := map[string]func(testing.TB) *browser.Tab{"chromium": browser.New, "firefox": browser.NewFirefox}
+	for _, name := range testenv.Variants("chromium", "firefox") {
+		newTab := browsers[name]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			o := openInboxOffice(t, newTab(t), "", "")

@@ -186,6 +186,8 @@ func (h upgradedHost) try(line string) hookAnswer {
 	queuetest.Expect{TB: h.t}.NoError(err)
 	dialect := hookDialects[slices.IndexFunc(hookDialects, func(d hookDialect) bool { return d.host == h.name })]
 	p := &hookPlayer{hookDialect: dialect, t: h.t, folder: h.upstream[2]}
+	// Without a repository of its own, the release could take a stray one in the temporary folder for the project.
+	queuetest.Expect{TB: h.t}.NoError(os.MkdirAll(filepath.Join(p.folder, ".git"), 0o700))
 	call := p.line(line)
 	// A host may present one call twice, and the hook knows it by its id. Without one, each is new.
 	delete(call, "tool_use_id")

@@ -26,7 +26,7 @@ func describeCommand(command *cobra.Command) {
 	facts := []string{"command"}
 	for count := range 4 {
 		args := slices.Repeat(append(command.ValidArgs, "succeeded")[:1], count)
-		if !command.HasSubCommands() && command.ValidateArgs(args) == nil {
+		if (!command.HasSubCommands() || command.ValidArgs != nil) && command.ValidateArgs(args) == nil {
 			facts = append(facts, fmt.Sprintf("args=%d", count))
 		}
 	}
