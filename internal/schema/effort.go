@@ -1,6 +1,9 @@
 package schema
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // The validator follows references wherever they lead. A circle of them would
 // overflow its stack, and a few lines can make it run for years.
@@ -10,7 +13,7 @@ const (
 )
 
 var (
-	errReference = errors.New(`may refer only to its own parts, as in "#/$defs/name", and have $id only at its root`)
+	errReference = errors.New(`may refer only to its own parts, as in "#/$defs/name"`)
 	errEffort    = errors.New("refers to itself in a circle, or takes too many steps to check")
 )
 
@@ -26,12 +29,11 @@ func (e *effort) count(parts []part, value any, depth int) error {
 		if e.steps += 1 + len(choices)/16; e.steps > mostSteps || depth > deepestStep {
 			return errEffort
 		}
-		same, ok := e.referent(p)
-		if !ok {
+		referents, refers := e.referents[p.pointer]
+		if refers && len(referents) == 0 {
 			return errReference
 		}
-		same = append(same, p.under("allOf", "anyOf", "oneOf", "not", "if", "then", "else")...)
-		same = append(same, p.named("dependentSchemas", "dependencies")...)
+		same := slices.Concat(referents, p.under("allOf", "anyOf", "oneOf", "not", "if", "then", "else"), p.named("dependentSchemas", "dependencies"))
 		if err := e.count(same, value, depth+1); err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func (s *Schema) describe(parts []part, budget *int) (field Field) {
 		if *budget--; *budget < 0 {
 			break
 		}
-		target, _ := s.referent(p)
+		target := s.referent(p)
 		for _, said := range []Field{own(p), s.either(p.under("anyOf", "oneOf"), budget), s.describe(append(target, p.under("allOf")...), budget)} {
 			if field.Types == nil {
 				field.Types = said.Types

@@ -6,7 +6,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,8 @@ type Schema struct {
 	root     part
 	parsed   *jsonschema.Schema
 	resolved *jsonschema.Resolved
+	// referents has, by a part's pointer, all that its references may lead to.
+	referents map[string][]part
 }
 
 // part is a schema within the whole. Its body is an object, a boolean, or nil if there is no such part.
@@ -41,7 +42,8 @@ func Read(text payload.Object) (*Schema, error) {
 	if s.resolved, err = s.parsed.Resolve(nil); err != nil {
 		return nil, fmt.Errorf("cannot be used, and nothing is fetched for one (%.200w)", err)
 	}
-	return s, nil
+	s.referents, err = findReferents(s.root)
+	return s, err
 }
 
 func (p part) get(keyword string) any {
@@ -90,25 +92,6 @@ func (p part) named(keywords ...string) (parts []part) {
 	return parts
 }
 
-// referent returns the part that p refers to, if it has a reference. It is not
-// ok for one that goes by anything but a JSON Pointer from the root.
-func (s *Schema) referent(p part) (target []part, ok bool) {
-	if id, _ := p.get("$id").(string); p.get("$dynamicRef") != nil || id != "" && p.pointer != "" {
-		return nil, false
-	}
-	reference, refers := p.get("$ref").(string)
-	if !refers {
-		return nil, true
-	}
-	pointer, err := url.PathUnescape(reference)
-	steps := strings.Split(pointer, "/")
-	for n, step := range steps {
-		steps[n] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-	}
-	found := s.root.at(steps[1:]...)
-	return []part{found}, err == nil && steps[0] == "#" && found.body != nil
-}
-
 // mostParts bounds the parts that are consulted about one value.
 const mostParts = 64
 
@@ -119,7 +102,7 @@ func (s *Schema) binding(parts []part) []part {
 	parts = slices.Clone(parts)
 	for n := 0; n < len(parts) && len(parts) < mostParts; n++ {
 		p := parts[n]
-		target, _ := s.referent(p)
+		target := s.referent(p)
 		choices := slices.DeleteFunc(p.under("anyOf", "oneOf"), func(choice part) bool { return choice.get("type") == "null" })
 		if len(choices) > 1 {
 			choices = nil

@@ -58,9 +58,11 @@ func TestASchemaCausesNoFetchAndNoEndlessWork(t *testing.T) {
 		`{"$id":"` + server.URL + `/","properties":{"a":{"$ref":"s.json"}}}`: "nothing is fetched",
 		`{"type":5}`:   "is not a JSON Schema",
 		`{"$ref":"#"}`: "circle",
-		`{"properties":{"a":{"not":{"$ref":"#/properties/a"}}}}`:            "circle",
-		`{"$anchor":"top","$ref":"#top"}`:                                   "only to its own parts",
-		`{"$defs":{` + doubling.String() + `"d60":{}},"$ref":"#/$defs/d0"}`: "too many steps",
+		`{"properties":{"a":{"not":{"$ref":"#/properties/a"}}}}`: "circle",
+		`{"$anchor":"top","$ref":"#top"}`:                        "circle",
+		`{"$dynamicAnchor":"top","$dynamicRef":"#top"}`:          "circle",
+		`{"$ref":"#/$defs/a","$defs":{"a":{"$id":"http://x.test/a","$ref":"#/$defs/b","$defs":{"b":{"$ref":"http://x.test/a"}}},"b":{}}}`: "circle",
+		`{"$defs":{` + doubling.String() + `"d60":{}},"$ref":"#/$defs/d0"}`:                                                               "too many steps",
 	} {
 		if _, err := misfits(payload.Object(text), `{"a":1}`); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: %v, want %q", text, err, want)
@@ -83,6 +85,22 @@ func TestFieldsHaveTheirTypesAndChoices(t *testing.T) {
 	} {
 		if got := fmt.Sprint(s.Field(path)); got != want {
 			t.Errorf("%s: %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestASchemaMayReferToItsPartsByName(t *testing.T) {
+	t.Parallel()
+	for _, text := range []payload.Object{
+		`{"properties":{"a":{"$ref":"#sum"}},"$defs":{"n":{"$anchor":"sum","type":"number"}}}`,
+		`{"properties":{"a":{"$dynamicRef":"#sum"}},"$defs":{"n":{"$dynamicAnchor":"sum","type":"number"}}}`,
+		`{"$id":"http://x.test/root","properties":{"a":{"$ref":"sum"}},"$defs":{"n":{"$id":"sum","type":"number"}}}`,
+		`{"$id":"http://x.test/root","properties":{"a":{"$id":"a","type":"number"}}}`,
+	} {
+		for content, want := range map[payload.Object]bool{`{"a":1}`: true, `{"a":"one"}`: false} {
+			if found, err := misfits(text, content); err != nil || (len(found) == 0) != want {
+				t.Errorf("%s with %s: %v, %v", text, content, found, err)
+			}
 		}
 	}
 }
