@@ -49,7 +49,9 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		if err != nil {
 			return err
 		}
-		ruling = request.Basis.Floor.Raise(ruling)
+		if ruling, err = withoutOwners(tx.Reader, subject, request.Basis.Floor.Raise(ruling)); err != nil {
+			return err
+		}
 		item.Basis = withOffer(request.Basis, subject, ruling)
 		denied := ruling.Effect == approval.Deny || request.Deny != ""
 		if denied {

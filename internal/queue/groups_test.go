@@ -99,3 +99,17 @@ func TestOwnerDoesNotApproveTheirAgent(t *testing.T) {
 		}
 	})
 }
+
+func TestAGatesOwnNotOwnerKeepsTheOwnerOut(t *testing.T) {
+	withTeam(t, func(m *team) {
+		m.handOver("ana")
+		request := queuetest.Refund(`{"order":1}`)
+		request.Basis.Floor = &approval.Floor{Bar: &approval.Bar{NotOwner: true}}
+		call := m.OK(m.bot.Hold(m.ctx, request))
+		owns := m.Refused(approval.Forbidden, "owns the agent")
+		owns(m.ana.Approve(m.ctx, queuetest.Yes(call)))
+		m.handOver("ben")
+		owns(m.ben.Approve(m.ctx, queuetest.Yes(call)))
+		m.Equal("approved", m.yes(m.Queue.As(m.add("cho", approval.RoleReviewer)), call).Status)
+	})
+}

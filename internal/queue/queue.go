@@ -179,7 +179,11 @@ func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, e
 		}
 		item.Inspection = effects.Reported(item.Call, item.Content, basis)
 	}
-	return q.judge(tx, item.Subject())
+	subject := item.Subject()
+	ruling := q.policy.Last().Judge(subject)
+	// The item may have not_owner from its gate's own rules, and the agent may have changed hands since.
+	ruling.Bar.NotOwner = ruling.Bar.NotOwner || item.Bar.NotOwner
+	return withStoreRequirements(tx, subject, ruling)
 }
 
 func withStoreRequirements(tx *store.Tx, subject approval.Subject, ruling approval.Ruling) (approval.Ruling, error) {
