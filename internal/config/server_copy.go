@@ -130,7 +130,8 @@ func (s *serverSource) ask() {
 	switch {
 	case errors.Is(err, ErrUnchanged):
 		next.Policy, err = s.copy.Policy, nil
-	case approval.CodeOf(err) == approval.NotFound:
+	case approval.CodeOf(err) == approval.NotFound && s.copy.Policy == nil:
+		// Only for a server that has never shared one: a proxy before it, or an old replica, can answer so too.
 		next.Policy, err = nil, nil
 	}
 	if err == nil {
