@@ -84,7 +84,10 @@ func (r *Roster) updateAgent(ctx context.Context, token Statement) (agent store.
 		if err != nil || !isNews {
 			return err
 		}
-		if person.Name == "" {
+		if agent.Name == "" {
+			err = refuseIfRemovedSince(tx, &token)
+		}
+		if err == nil && person.Name == "" {
 			person, err = addPerson(tx, &said)
 		}
 		if err == nil && agent.Name == "" {
@@ -97,6 +100,21 @@ func (r *Roster) updateAgent(ctx context.Context, token Statement) (agent store.
 		return believeOfAgent(tx, &said, &agent)
 	})
 	return agent, err
+}
+
+// refuseIfRemovedSince keeps an access token from bringing back the user whose removal ended it.
+func refuseIfRemovedSince(tx *store.Tx, token *Statement) error {
+	removals, err := tx.AdminEventsSince(token.At, approval.EventUserRemoved)
+	for _, removal := range removals {
+		facts, err := removal.ReadFacts()
+		if err != nil {
+			return err
+		}
+		if gone := facts.Change; gone != nil && gone.Issuer == token.Issuer && gone.Subject == token.Subject {
+			return approval.Refuse(approval.Unauthenticated, "the access token is from before its user was removed; get a new token")
+		}
+	}
+	return err
 }
 
 // removeAgentOf removes the agent behind a person's access tokens, if there is one.

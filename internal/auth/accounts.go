@@ -293,7 +293,7 @@ func (a Accounts) RemoveUser(ctx context.Context, ref UserRef) (removed User, er
 		if err := cmp.Or(signOutEverywhere(tx, user.Name), removeAgentOf(tx, a.by, user), tx.RemoveUser(user.Name)); err != nil {
 			return err
 		}
-		return audit(tx, a.by, approval.EventUserRemoved, approval.Change{Name: user.Name, Role: user.Role, Topics: user.Topics})
+		return audit(tx, a.by, approval.EventUserRemoved, rightsOf(user))
 	})
 	return removed, err
 }

@@ -103,11 +103,11 @@ func holderOfAddress(users []store.User, email string) string {
 }
 
 // takeOver prepares an existing user to become the issuer's, so that one person does
-// not get two votes. If that widens their topics, their credentials end: an admin of
-// the narrower topics could have set the address, and kept the token.
+// not get two votes. If that changes their role or widens their topics, their credentials
+// end: an admin could have set the address, and kept the token.
 func takeOver(tx *store.Tx, said *Statement, name string) (store.User, error) {
 	person, _, err := tx.LockUser(name)
-	if err != nil || covers(person.Topics, said.personRights().Topics) {
+	if rights := said.personRights(); err != nil || rights.Role == person.Role && covers(person.Topics, rights.Topics) {
 		return person, err
 	}
 	person.TokenHash, person.TokenExpiresAt = "", time.Time{}

@@ -74,10 +74,11 @@ func (c *company) checkAccessTokens() {
 	c.Refused(approval.Forbidden)(c.accounts().RotateToken(c.Context(), tokenOf(strings.Fields(agent)[0])))
 	_, err := c.accounts().RemoveUser(c.Context(), auth.UserRef{Name: "dev@example.com"})
 	c.NoError(err)
-	c.Equal("200", list(valid, "/mcp").Status)
+	c.problem(list(valid, "/mcp"), http.StatusUnauthorized, approval.Unauthenticated, "was removed")
+	c.Equal("", c.rights("dev"))
 
 	// An owner who signs in only after their agent has asked is still its owner.
-	early := c.with(c.idp.AccessToken("eve", base, hour, `{"groups":["Finance"]}`))
+	early := c.with(c.idp.AccessToken("eve", base, 2*hour, `{"groups":["Finance"]}`))
 	c.Equal("false", early.Tool("/mcp", "queue_for_approval", `{"topic":"client/7","kind":"mail","title":"t","content":{}}`).IsError)
 	c.arrive("eve", member("eve", "Finance"))
 	asked, err := c.Reviewer().Pending(c.Context(), approval.PendingQuery{Topic: "client/7"})
@@ -85,7 +86,7 @@ func (c *company) checkAccessTokens() {
 	c.Refused(approval.Forbidden, "owns the agent")(c.client(c.tokenFor("eve@example.com")).Approve(c.Context(), queuetest.Yes(asked.Items[0])))
 
 	c.Advance(time.Hour)
-	c.problem(list(valid, "/mcp"), http.StatusUnauthorized, approval.Unauthenticated, "too old")
+	c.problem(early.MCP("/mcp", "tools/list", "{}"), http.StatusUnauthorized, approval.Unauthenticated, "too old")
 }
 
 // tryIssuersIdentities takes those who come from the issuer through [accessTable].

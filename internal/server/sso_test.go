@@ -188,6 +188,10 @@ func (c *company) identify() {
 	c.arrive("cho", member("cho", "ops"))
 	c.Equal("cho admin [*] [ops]", c.rights("cho"))
 	c.awaitStatus(cho, http.StatusUnauthorized)
+	issued, err := c.accounts().AddUser(c.Context(), auth.NewUser{TokenRequest: tokenOf("dan"), Role: approval.RoleAuditor, Topics: []string{"*"}, Email: "dan@example.com"})
+	c.NoError(err)
+	c.arrive("dan", member("dan", "ops"))
+	c.awaitStatus(c.with(issued.Token), http.StatusUnauthorized)
 }
 
 // recheck lets time pass, and has three replicas look at once for people who are due.
