@@ -117,10 +117,13 @@ func (in *installer) installSandbox() error {
 			if holds(d, setting) {
 				continue
 			}
+			earlier := slices.IndexFunc(changed, changedSetting{Setting: setting}.replaces)
+			wasOurs := earlier >= 0 && holds(d, changed[earlier].Setting)
 			change := in.applySetting(d, setting)
-			if !slices.ContainsFunc(changed, change.replaces) {
-				changed = append(changed, change)
+			if wasOurs {
+				change.Before = changed[earlier].Before
 			}
+			changed = append(slices.DeleteFunc(changed, change.replaces), change)
 		}
 		in.adviseOnSandbox(d, confinement)
 		return nil

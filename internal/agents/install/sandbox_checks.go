@@ -148,7 +148,7 @@ func (in *inspection) checkManaged(s config.Settings) diagnosis.Finding {
 	sandbox := in.host.Sandbox
 	target := sandbox.ManagedAt[in.machine.OS]
 	if mentions(target, in.machine.confinement(s, nil).Hidden[0]) {
-		return diagnosis.Pass("%s keeps Countersign's home closed whatever a project or a flag says", target)
+		return diagnosis.Pass("%s keeps a project or a flag from turning it off", target)
 	}
 	return diagnosis.Pass("a project's own settings can undo it, and so can %s; to prevent that, an administrator adds %s to %s",
 		sandbox.UndoneBy, in.managedCopy(s), target)

@@ -51,3 +51,16 @@ func TestClaudeSandboxMergesAndKeepsLaterChanges(t *testing.T) {
 	f.remove("claude", Options{})
 	f.want(f.read(file), strings.Replace(own, `"mine.test"`, `"mine.test", "later.test"`, 1))
 }
+
+func TestRemoveRestoresWhatTheUserSetBetweenTwoSetups(t *testing.T) {
+	t.Parallel()
+	const file = ".claude/settings.json"
+	f := newFixture(t, nil)
+	f.OS = "darwin"
+	f.install("claude", Options{Sandbox: true})
+	f.write(file, strings.Replace(f.read(file), `"enabled": true`, `"enabled": false`, 1))
+	f.install("claude", Options{Sandbox: true})
+	f.want(f.get(file, "sandbox", "enabled"), "true")
+	f.remove("claude", Options{})
+	f.want(f.get(file, "sandbox"), `{"enabled":false}`)
+}
