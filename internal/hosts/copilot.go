@@ -64,7 +64,11 @@ type copilotOutput struct {
 	Context  string         `json:"additionalContext,omitzero"`
 }
 
-func copilotAnswer(_ *Event, r Reply) (output any, quietly bool) {
+func copilotAnswer(e *Event, r Reply) (output any, quietly bool) {
+	if r.Pass && r.Input != "" && e.Tool == "apply_patch" {
+		// Its hooks can replace arguments only with an object, which this tool does not take.
+		r.Pass, r.Message = false, "A reviewer edited this patch, and Copilot CLI cannot take an edited one, so nothing ran. Send the edited patch as a new call: "+string(r.Input)
+	}
 	if !r.Pass {
 		return copilotOutput{Decision: "deny", Reason: r.Message}, false
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/payload"
 )
 
 func TestToolNames(t *testing.T) {
@@ -53,6 +54,15 @@ func TestCopilotsServerIsTheLongestNameThatFits(t *testing.T) {
 		e.FindServer(func() []string { return []string{"my", "my-mail"} })
 		if call := e.Call(); call.Label() != want {
 			t.Errorf("%s is %s, want %s", tool, call.Label(), want)
+		}
+	}
+}
+
+func TestCopilotRunsNoPatchThatWasEdited(t *testing.T) {
+	for edit, want := range map[payload.Object]bool{"": false, `{"patch":"*** Begin Patch"}`: true} {
+		output, _ := copilotAnswer(&Event{Tool: "apply_patch"}, Reply{Pass: true, Input: edit})
+		if reply, _ := output.(copilotOutput); (reply.Decision == "deny") != want {
+			t.Errorf("with the edit %q: %+v", edit, output)
 		}
 	}
 }
