@@ -74,7 +74,7 @@ export class Call {
       topic: options.topic ?? defaultTopic,
       server: options.server,
       tool: call.tool,
-      call_id: call.id,
+      call_id: options.conversation === undefined ? call.id : `${options.conversation} ${call.id}`,
       arguments: copyArguments(call.args),
       schema: call.schema,
     };

@@ -8,7 +8,7 @@ import type {
   Options as QueryOptions,
   SDKDeferredToolUse,
 } from "@anthropic-ai/claude-agent-sdk";
-import { Call, isWaiting, type Progress, type WaitOptions } from "./call.js";
+import { Call, isRefused, isWaiting, type Progress, type WaitOptions } from "./call.js";
 import type { Options } from "./client.js";
 
 export interface GuardOptions extends Options {
@@ -21,8 +21,8 @@ function callOf({ id, name, input }: { id: string; name: string; input: unknown 
   return new Call({ ...options, server }, { tool, id, args: input });
 }
 
-function permission(permissionDecision: "ask" | "defer"): HookJSONOutput {
-  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision } };
+function permission(permissionDecision: "ask" | "defer" | "deny", permissionDecisionReason?: string): HookJSONOutput {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason } };
 }
 
 function refusal({ state, item, message }: Progress): string {
@@ -32,8 +32,9 @@ function refusal({ state, item, message }: Progress): string {
 }
 
 /**
- * Returns the options of a query with its tools behind the gate. The query's own hooks still run,
- * and its `canUseTool` is asked about the other tools. Resume a session only with options from here.
+ * Returns the options of a query with its tools behind the gate. The query's own hooks still run, but its
+ * `canUseTool` and `PermissionRequest` hooks are asked only about the other tools. Resume a session only with
+ * options from here.
  */
 export function guard(query: QueryOptions = {}, options: GuardOptions = {}): QueryOptions {
   const guards = (name: string) => options.tools?.includes(name) ?? true;
@@ -47,9 +48,10 @@ export function guard(query: QueryOptions = {}, options: GuardOptions = {}): Que
   const defer: HookCallback = async (event, _id, { signal }) => {
     if (event.hook_event_name !== "PreToolUse" || !guards(event.tool_name)) return {};
     const call = callOf({ id: event.tool_use_id, name: event.tool_name, input: event.tool_input }, options);
-    const waits = isWaiting(await call.look(signal));
+    const progress = await call.look(signal);
     if (deferred.get(event.session_id) === event.tool_use_id) deferred.delete(event.session_id);
-    if (!waits || deferred.has(event.session_id) || event.agent_id) return {};
+    if (isRefused(progress) || progress.state === "succeeded") return permission("deny", refusal(progress));
+    if (!isWaiting(progress) || deferred.has(event.session_id) || event.agent_id) return {};
     deferred.set(event.session_id, event.tool_use_id);
     return permission("defer");
   };
@@ -77,6 +79,12 @@ export function guard(query: QueryOptions = {}, options: GuardOptions = {}): Que
     return note ? { hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext: note } } : {};
   };
 
+  // Such a hook could answer in the place of canUseTool, and so run a call that is still held.
+  const forOtherTools =
+    (hook: HookCallback): HookCallback =>
+    async (event, ...rest) =>
+      event.hook_event_name === "PermissionRequest" && guards(event.tool_name) ? {} : hook(event, ...rest);
+
   const { hooks = {} } = query;
   return {
     ...query,
@@ -86,6 +94,10 @@ export function guard(query: QueryOptions = {}, options: GuardOptions = {}): Que
       ...hooks,
       // Without onFailure, a hook that throws lets its call go ahead.
       PreToolUse: [...(hooks.PreToolUse ?? []), { hooks: [ask, defer], onFailure: "block" }],
+      PermissionRequest: (hooks.PermissionRequest ?? []).map((own) => ({
+        ...own,
+        hooks: own.hooks.map(forOtherTools),
+      })),
       PostToolUse: [...(hooks.PostToolUse ?? []), { hooks: [finish] }],
       PostToolUseFailure: [...(hooks.PostToolUseFailure ?? []), { hooks: [finish] }],
     },

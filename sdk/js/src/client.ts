@@ -11,6 +11,8 @@ export interface Options {
   topic?: string;
   /** What a rule's `server` matches. */
   server?: string;
+  /** Keeps one conversation's calls apart from another's, for a model that numbers its calls alike in each. */
+  conversation?: string;
 }
 
 /** The server refused a request, or did not answer it. No tool has run because of that request. */

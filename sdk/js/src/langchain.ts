@@ -15,6 +15,7 @@ export interface HeldCall {
   item?: string;
   topic?: string;
   server?: string;
+  conversation?: string;
   tool: string;
   id: string;
   args: unknown;
@@ -37,6 +38,7 @@ export function guard<Tool extends StructuredToolInterface>(tool: Tool, options:
     const held: HeldCall = {
       topic: options.topic,
       server: options.server,
+      conversation: options.conversation,
       tool: tool.name,
       id,
       args: input.args,
@@ -91,7 +93,10 @@ export async function decided(
   for (const { id, value } of interrupts ?? []) {
     const held: HeldCall | undefined = value?.countersign;
     if (!held || !id) continue;
-    const call = new Call({ ...options, topic: held.topic, server: held.server }, held);
+    const call = new Call(
+      { ...options, topic: held.topic, server: held.server, conversation: held.conversation },
+      held,
+    );
     if (!(await call.decided(options))) return undefined;
     resume[id] = true;
   }

@@ -39,5 +39,10 @@ for (const [order, heard] of Object.entries(expected)) {
 expectMade("approve 501", "edit 10");
 assert.deepEqual([await outcomeOf("edit"), await outcomeOf("fail")], ["succeeded", "failed"]);
 
+// The same call, under the same id, in another conversation is held anew.
+const other = await framework.start("approve", { conversation: "another" });
+assert.doesNotMatch(other.heard ?? "", /refunded/);
+expectMade();
+
 useModel(framework.scriptedModel("A-1042"));
 await runExample(name);

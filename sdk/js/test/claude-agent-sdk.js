@@ -56,9 +56,13 @@ const refund = tool("refund", "Refund", { order: z.string(), amount: z.number() 
 useBilling(createSdkMcpServer({ name: "billing", tools: [refund], alwaysLoad: true }));
 
 async function run(settings) {
-  // With its server allowed outright, only the gate stands in its way.
+  // With its server allowed outright, and a hook that permits anything, only the gate stands in its way.
+  const permit = async () => ({
+    hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } },
+  });
+  const hooks = { PermissionRequest: [{ hooks: [permit] }] };
   const guarded = guard(
-    { mcpServers: { billing }, tools: [], allowedTools: ["mcp__billing"], ...settings },
+    { mcpServers: { billing }, tools: [], allowedTools: ["mcp__billing"], hooks, ...settings },
     { tools: [name] },
   );
   let result;
