@@ -56,7 +56,7 @@ func TestAHeldCallShowsItsEffectsAndGoesStaleIfMoreWouldBeLost(t *testing.T) {
 		}
 		gateWant(t, reviewer.Must("show", id), effect)
 		shown := reviewer.Must("show", id, "--json")
-		gateWant(t, string(payload.Value(shown).At("item", "effects", "0").Canonical()), `{"text":"`+effect+`","type":"discard"}`)
+		gateWant(t, payload.Value(shown).At("item", "effects", "0").Canonical(), `{"text":"`+effect+`","type":"discard"}`)
 		if strings.Contains(shown, "as reported by the agent's machine") != strings.HasSuffix(t.Name(), "server") {
 			t.Errorf("wrongly marked: %s", shown)
 		}

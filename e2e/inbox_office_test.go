@@ -131,7 +131,7 @@ func (o *inboxOffice) holdCommand(line string) approval.Item {
 // loggedWipe logs a call that deletes the one file of a new project, and returns its page.
 func (o *inboxOffice) loggedWipe() (page, file string) {
 	history := undo.History{Settings: o.store.Queue.Settings(), Undo: config.DefaultUndo()}
-	root := snapshot.Resolve(o.TB.TempDir())
+	root := snapshot.Resolve(o.TempDir())
 	file = filepath.Join(root, "메모")
 	o.NoError(os.WriteFile(file, []byte("초안\n"), 0o600))
 	entry := &undo.Entry{Project: root, Call: approval.Call{Via: approval.ViaHook, Tool: "Bash", Shell: true}, Effect: "allow", Decision: "passed"}
@@ -147,11 +147,10 @@ func (o *inboxOffice) approved(item approval.Item) approval.Item {
 	return o.OK(o.store.Reviewer().Approve(o.TB.Context(), queuetest.Yes(item)))
 }
 
-func (o *inboxOffice) granted(call approval.Item) approval.Item {
+func (o *inboxOffice) granted(call approval.Item) {
 	o.Helper()
 	_, err := o.store.Reviewer().Grant(o.TB.Context(), approval.GrantRequest{Verdict: queuetest.Yes(call)})
 	o.NoError(err)
-	return call
 }
 
 // unreported takes an item to the outcome "unknown".

@@ -117,7 +117,8 @@ func hazardOfVerbs(args []shell.Word) (name string, mention bool) {
 			if len(parts) == 0 {
 				continue
 			}
-			if isMentioning(parts[0]) && !(isAlsoNoun(parts[0]) && len(after) == 1 && i+2 < len(operands)) {
+			isNoun := isAlsoNoun(parts[0]) && len(after) == 1 && i+2 < len(operands)
+			if isMentioning(parts[0]) && !isNoun {
 				return "", true
 			}
 			if !isObjectOf(before, parts) {

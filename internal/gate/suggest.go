@@ -105,8 +105,12 @@ func matchFor(c *Checked, action *approval.Action) string {
 	}
 	match := fmt.Sprintf("topic: %s, ", quote(string(c.Subject.Topic)))
 	words := strings.Fields(action.String())
-	isPlain := func(arg shell.Word) bool { return !arg.Dynamic && strings.Trim(arg.Text, "abcdefghijklmnopqrstuvwxyz") == "" }
-	isOdd := func(arg shell.Word) bool { return arg.Dynamic || arg.Text == "" || strings.ContainsAny(arg.Text, " \t\n\"'\\") }
+	isPlain := func(arg shell.Word) bool {
+		return !arg.Dynamic && strings.Trim(arg.Text, "abcdefghijklmnopqrstuvwxyz") == ""
+	}
+	isOdd := func(arg shell.Word) bool {
+		return arg.Dynamic || arg.Text == "" || strings.ContainsAny(arg.Text, " \t\n\"'\\")
+	}
 	switch {
 	case !c.Call.Shell && c.Call.Upstream != "":
 		match += fmt.Sprintf("server: %s, tool: %s", quote(c.Call.Upstream), quote(c.Call.Tool))

@@ -45,16 +45,16 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 	}
 	var answer approval.Answer
 	err = s.q.store.AttemptTogether(ctx, request.Topic, func(tx *store.Tx) error {
-		if found, err := findKeyed(tx, item.Key, &answer.Item); err != nil {
+		switch found, err := findKeyed(tx, item.Key, &answer.Item); {
+		case err != nil:
 			return err
-		} else if found && s.privacy(rules).Hides(&answer.Item) {
+		case found && s.privacy(rules).Hides(&answer.Item):
 			return approval.Refuse(approval.Conflict, "another agent has used this idempotency_key; send a new key")
-		} else if found && answer.Item.Fingerprint != item.Fingerprint {
+		case found && answer.Item.Fingerprint != item.Fingerprint:
 			return approval.Refuse(approval.Conflict, "idempotency_key was used for %s with another body; send the same body, or a new key", answer.Item.ID)
-		} else if found {
+		case found:
 			return nil
-		}
-		if ruling.Effect == approval.Deny {
+		case ruling.Effect == approval.Deny:
 			return denial(ruling)
 		}
 		if err := checkRoom(tx, rules.Limits.Pending); err != nil {

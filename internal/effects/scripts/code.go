@@ -106,7 +106,8 @@ func (p *program) isForOtherArguments(i int) bool {
 	for _, t := range p.tokens[i+1 : min(i+longest, len(p.tokens))] {
 		if t.line != p.at(i).line {
 			break
-		} else if t.kind == stringToken {
+		}
+		if t.kind == stringToken {
 			shape, wanted = shape+"'", t.text
 		} else if strings.Trim(t.text, "-0123456789") != "" {
 			shape += t.text
@@ -129,7 +130,7 @@ func (p *program) endOfFunction(i int) int {
 }
 
 func (p *program) place(i int, text string) shell.Code {
-	return shell.Code{Source: p.At(p.at(i).line, text), Task: p.Task, Dir: p.Code.Dir}
+	return shell.Code{Source: p.At(p.at(i).line, text), Task: p.Task, Dir: p.Dir}
 }
 
 // dotted returns the name that ends at i, with at most one other before it. That of require("fs").rm is fs.rm.
@@ -205,9 +206,9 @@ func (p *program) skip(i int, stops string) int {
 		case t.kind != otherToken:
 		case depth == 0 && strings.Contains(stops+")]}", t.text):
 			return i
-		case strings.Contains("([{", t.text):
+		case strings.ContainsAny(t.text, "([{"):
 			depth++
-		case strings.Contains(")]}", t.text):
+		case strings.ContainsAny(t.text, ")]}"):
 			depth--
 		}
 	}

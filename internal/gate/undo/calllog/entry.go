@@ -39,7 +39,7 @@ type Entry struct {
 	Erased  bool           `json:"erased,omitzero"`
 
 	// Effect is policy's ruling, and Decision what came of it.
-	Effect string `json:"effect,omitzero"`
+	Effect   string   `json:"effect,omitzero"`
 	Decision Decision `json:"decision,omitzero"`
 	// Observed is set on a call that ran, in spite of its decision, because the gate only observes.
 	Observed bool `json:"observed,omitzero"`

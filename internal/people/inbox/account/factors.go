@@ -23,8 +23,8 @@ func mountFactors(s web.Section[*visit]) {
 	s.Form("/account/codes", enrolCodes)
 }
 
-func (v *visit) toAccount(key string, args ...any) web.Result {
-	return web.Result{To: accountPath, Notice: v.Say(key, args...)}
+func (v *visit) toAccount(key string) web.Result {
+	return web.Result{To: accountPath, Notice: v.Say(key)}
 }
 
 // newPasskey names a passkey after the browser, with a number if the visitor has one of that name.
