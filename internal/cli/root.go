@@ -57,7 +57,7 @@ func Main(args []string) int {
 	a := &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	root := a.rootCommand()
+	root := a.commandFor(args)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	err := root.ExecuteContext(ctx)
@@ -77,14 +77,24 @@ func Main(args []string) int {
 	return 0
 }
 
-func (a *app) rootCommand() *cobra.Command {
+// commandFor builds only the hook's command for a hook, which runs before every tool call.
+func (a *app) commandFor(args []string) *cobra.Command {
+	if len(args) == 0 || args[0] != "hook" {
+		return a.rootCommand()
+	}
+	root := a.bareCommand()
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(a.hookCommand())
+	return root
+}
+
+func (a *app) bareCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "countersign",
 		Short: "Put a human's decision between an AI agent and an action that matters",
 		Long: "Countersign puts a human's decision between an AI agent and an action that matters.\n\n" +
 			"  countersign setup claude    hold what cannot be taken back, and save the project before the rest\n" +
 			"  countersign undo            take back the last call that changed anything",
-		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -93,6 +103,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
+	return root
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.bareCommand()
+	root.Version = version()
 	root.AddCommand(a.versionCommand())
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})

@@ -9,57 +9,29 @@ import (
 	"strings"
 	"sync"
 
+	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
-
-	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/common/types"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/countersign/countersign/internal/payload"
 )
 
-// costLimit bounds one evaluation, in CEL's units of about one operation.
-const costLimit = 1_000_000
-
 // Condition is a rule's CEL expression, compiled at first use.
 type Condition struct {
 	Line    int
-	program func() (cel.Program, error)
+	program func() (celProgram, error)
 }
-
-var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(cel.Variable("args", cel.MapType(cel.StringType, cel.DynType)), cel.CrossTypeNumericComparisons(true))
-})
 
 // NewCondition returns the condition written on a line of config.yaml.
 func NewCondition(source string, line int) *Condition {
-	return &Condition{Line: line, program: sync.OnceValues(func() (cel.Program, error) { return compile(source) })}
+	return &Condition{Line: line, program: sync.OnceValues(func() (celProgram, error) { return compile(source) })}
 }
 
 // Check compiles the condition and says what is wrong with it, if anything.
 func (c *Condition) Check() error {
 	_, err := c.program()
 	return err
-}
-
-func compile(source string) (cel.Program, error) {
-	environment, err := celEnvironment()
-	if err != nil {
-		return nil, err
-	}
-	tree, issues := environment.Compile(source)
-	if issues.Err() != nil {
-		return nil, fmt.Errorf("is not valid CEL: %s; write a test of args, such as args.amount > 1000", issues.Errors()[0].Message)
-	}
-	if result := tree.OutputType(); !result.IsAssignableType(cel.BoolType) {
-		return nil, fmt.Errorf("must be true or false, but gives a %s", result)
-	}
-	program, err := environment.Program(tree, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize))
-	if err != nil {
-		return nil, fmt.Errorf("is not valid CEL: %w", err)
-	}
-	return program, nil
 }
 
 // holds evaluates the condition. Its error may quote the arguments.
@@ -72,7 +44,7 @@ func (c *Condition) holds(args func() (any, error)) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	result, _, err := program.Eval(map[string]any{"args": value})
+	result, err := program.eval(value)
 	if err != nil {
 		return false, err
 	}
