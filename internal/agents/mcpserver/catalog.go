@@ -50,7 +50,6 @@ func queueTool() *tool {
 			{name: "expires_in_seconds", kind: "number", description: "The item expires if nobody has decided by then. By default it never does."},
 			{name: "idempotency_key", kind: "string", description: "A name of your own for this request, which makes a retry safe: " +
 				"the same key and arguments return the same item, and other arguments are a conflict."},
-			{name: "schema", kind: "object", description: "A JSON Schema that the content and the reviewer's edits must meet."},
 		},
 		offered: mayAsk, handle: forward(approval.Queue.Enqueue, afterChange),
 	}

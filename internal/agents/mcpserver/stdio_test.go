@@ -90,7 +90,7 @@ func TestToolsAreThePublishedOnes(t *testing.T) {
 	t.Parallel()
 	const verdict = "reviewer_note?, digest?, totp_code?, reviewer?"
 	published := map[string]string{
-		"queue_for_approval": "topic, kind, title, content, metadata?, deadline?, priority?, expires_in_seconds?, idempotency_key?, schema?",
+		"queue_for_approval": "topic, kind, title, content, metadata?, deadline?, priority?, expires_in_seconds?, idempotency_key?",
 		"get_pending":        "topic, limit?",
 		"get_decision":       "topic, id",
 		"approve":            "topic, id, " + verdict,
