@@ -14,44 +14,42 @@ import (
 )
 
 func (a *app) policyReplayCommand() *cobra.Command {
-	command := &cobra.Command{
+	return &cobra.Command{
 		Use: "replay FILE", Short: "Say what a policy file would have changed in the log; nothing runs", Args: cobra.ExactArgs(1),
 		Long: "Judge every call in this machine's log again by FILE, and list those that it would have treated otherwise.",
-	}
-	asJSON := addJSONFlag(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		rules, _, err := a.openPolicy(args[0])
-		if err != nil {
-			return err
-		}
-		h, err := a.history()
-		if err != nil {
-			return err
-		}
-		replayed, err := gate.Gate{Settings: h.Settings, Config: rules}.Replay(command.Context(), h)
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			return printJSON(a.stdout, replayed)
-		}
-		out := terminal.For(a.stdout)
-		words := map[string]string{"allow": "passed", "ask": "held", "deny": "denied"}
-		out.Say(terminal.Bold, "%s would have treated %d of %s otherwise.", args[0], replayed.Changed, payload.Count(replayed.Calls, "call"))
-		for _, change := range replayed.Changes {
-			times := ""
-			if change.Times > 1 {
-				times = fmt.Sprintf(", %d times", change.Times)
+		RunE: func(command *cobra.Command, args []string) error {
+			rules, _, err := a.openPolicy(args[0])
+			if err != nil {
+				return err
 			}
-			out.Say(terminal.Plain, "%s  %s, not %s (%s%s): %s", change.ID, words[change.Effect], words[change.Was],
-				cmp.Or(change.Rule, "default"), times, describeCall(change.Entry, storyLength))
-		}
-		if replayed.Partial > 0 {
-			out.Say(terminal.Faint, "The log has only a part of the arguments of %s, so a rule about the rest may have decided otherwise.", payload.Count(replayed.Partial, "call"))
-		}
-		return nil
+			h, err := a.history()
+			if err != nil {
+				return err
+			}
+			replayed, err := gate.Gate{Settings: h.Settings, Config: rules}.Replay(command.Context(), h)
+			if err != nil {
+				return err
+			}
+			printReplay(terminal.For(a.stdout), args[0], replayed)
+			return nil
+		},
 	}
-	return command
+}
+
+func printReplay(out terminal.Output, file string, replayed gate.Replay) {
+	words := map[string]string{"allow": "passed", "ask": "held", "deny": "denied"}
+	out.Say(terminal.Bold, "%s would have treated %d of %s otherwise.", file, replayed.Changed, payload.Count(replayed.Calls, "call"))
+	for _, change := range replayed.Changes {
+		times := ""
+		if change.Times > 1 {
+			times = fmt.Sprintf(", %d times", change.Times)
+		}
+		out.Say(terminal.Plain, "%s  %s, not %s (%s%s): %s", change.Entry.ID, words[change.Effect], words[change.Was],
+			cmp.Or(change.Rule, "default"), times, describeCall(change.Entry, storyLength))
+	}
+	if replayed.Partial > 0 {
+		out.Say(terminal.Faint, "The log has only a part of the arguments of %s, so a rule about the rest may have decided otherwise.", payload.Count(replayed.Partial, "call"))
+	}
 }
 
 func (a *app) policySuggestCommand() *cobra.Command {

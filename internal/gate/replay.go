@@ -9,22 +9,21 @@ import (
 
 // Replay is what a configuration would have done with the calls in the log.
 type Replay struct {
-	Calls   int `json:"calls"`
-	Changed int `json:"changed"`
+	Calls   int
+	Changed int
 	// Partial counts the calls of whose arguments the log has only a part.
-	Partial int `json:"partial"`
+	Partial int
 	// Changes lists each distinct call whose ruling differs, newest first.
-	Changes []*Replayed `json:"changes"`
+	Changes []*Replayed
 }
 
 // Replayed is a call whose ruling differs.
 type Replayed struct {
-	undo.Listed
-	Entry  *undo.Entry `json:"-"`
-	Was    string      `json:"was"`
-	Effect string      `json:"effect"`
-	Rule   string      `json:"rule,omitzero"`
-	Times  int         `json:"times"`
+	Entry *undo.Entry
+	// Was is the effect in the log. Effect and Rule are those of the other configuration.
+	Was, Effect string
+	Rule        string
+	Times       int
 }
 
 // Recheck inspects and judges a logged call, on the files as they are now. It
@@ -50,7 +49,7 @@ func (g Gate) Replay(ctx context.Context, h undo.History) (replay Replay, err er
 				return true
 			}
 			if effect := c.Ruling.Effect.String(); effect != e.Effect {
-				change = &Replayed{Listed: undo.List(e, nil), Entry: e, Was: e.Effect, Effect: effect, Rule: c.Ruling.Rule}
+				change = &Replayed{Entry: e, Was: e.Effect, Effect: effect, Rule: c.Ruling.Rule}
 				replay.Changes = append(replay.Changes, change)
 			}
 			seen[key] = change
