@@ -43,6 +43,9 @@ func describeCommand(page *strings.Builder, command *cobra.Command) {
 func describeFlags(page *strings.Builder, command *cobra.Command) {
 	header := "\n| Flag | Meaning |\n|---|---|\n"
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden {
+			return
+		}
 		value, usage := pflag.UnquoteUsage(flag)
 		name := strings.TrimSpace("--" + flag.Name + " " + strings.ToUpper(value))
 		if flag.Shorthand != "" {

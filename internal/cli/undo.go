@@ -37,7 +37,8 @@ func (a *app) undoCommand() *cobra.Command {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "only say what would be done")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
 	flags.BoolVar(&f.force, "force", false, "overwrite later changes, which a second undo brings back")
-	flags.StringVar(&f.prepare, "prepare", "", "take a snapshot of this `project`, as a hook has done in the background")
+	// A hook passes --prepare to its own binary, to take a snapshot in the background. It is no part of the interface.
+	flags.StringVar(&f.prepare, "prepare", "", "take a snapshot of this `project`")
 	_ = flags.MarkHidden("prepare")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		h, err := a.history()

@@ -36,6 +36,9 @@ func describeCommand(command *cobra.Command) {
 	fmt.Printf("%s: %s\n", command.CommandPath(), strings.Join(facts, "; "))
 
 	describeFlag := func(flag *pflag.Flag) {
+		if flag.Hidden { // only the program itself passes it
+			return
+		}
 		facts := []string{flag.Value.Type()}
 		if flag.Shorthand != "" {
 			facts = append(facts, "-"+flag.Shorthand)
