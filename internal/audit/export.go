@@ -121,12 +121,14 @@ func (e *exporter) export(ctx context.Context, s *store.Store, reached func(seq 
 	if err := e.sink.begin(header{formatName, e.head.Topic, e.period.Since, e.period.Until}); err != nil {
 		return err
 	}
+	strays, stop := searchStrays(ctx, s, approval.Scope{string(e.head.Topic)})
+	defer stop()
 	err := verifyTopic(ctx, s, e.head, nil, func(u unit) error {
 		reached(u.events[0].Seq)
 		return e.write(&u)
 	})
 	if err == nil {
-		err = checkStrays(ctx, s, approval.Scope{string(e.head.Topic)})
+		err = strays()
 	}
 	if err != nil {
 		return err

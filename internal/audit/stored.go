@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/store"
@@ -39,6 +40,8 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 		total += head.Seq
 	}
 	report := Report{Topics: len(heads)}
+	strays, stop := searchStrays(ctx, s, scope)
+	defer stop()
 	for _, head := range heads {
 		err := verifyTopic(ctx, s, head, earlier[head.Topic], func(u unit) error {
 			if u.item != nil {
@@ -52,7 +55,7 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 		}
 		report.Events += head.Seq
 	}
-	return report, checkStrays(ctx, s, scope)
+	return report, strays()
 }
 
 func readHeads(ctx context.Context, s *store.Store, scope approval.Scope) (heads []store.Head, err error) {
@@ -61,6 +64,17 @@ func readHeads(ctx context.Context, s *store.Store, scope approval.Scope) (heads
 		return err
 	})
 	return heads, damaged(err, "", "the table of topics")
+}
+
+// searchStrays runs [checkStrays] beside the caller's own work. result waits for it, and so does stop, after ending it.
+func searchStrays(ctx context.Context, s *store.Store, scope approval.Scope) (result func() error, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	result = sync.OnceValue(func() error { return checkStrays(ctx, s, scope) })
+	go result() //nolint:errcheck // the caller gets the same error
+	return result, func() {
+		cancel()
+		_ = result()
+	}
 }
 
 // checkStrays finds rows that no chain leads to.

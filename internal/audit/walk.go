@@ -24,7 +24,7 @@ type unit struct {
 // of visit. With units, it also loads the item and all the events behind each first event.
 func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool, visit func(unit) error) error {
 	ctx, stop := context.WithCancel(ctx)
-	pages := make(chan []unit, 1)
+	pages := make(chan []unit, 2)
 	var readErr error
 	go func() {
 		defer close(pages)
@@ -70,16 +70,20 @@ func readPage(r store.Reader, head store.Head, last *approval.Event) ([]unit, er
 func loadItems(r store.Reader, page []unit) ([]unit, error) {
 	var ids []string
 	var places []int
+	var queued []*approval.Event
 	for i := range page {
 		if first := &page[i].events[0]; first.Type == approval.EventQueued {
-			ids, places = append(ids, string(first.ItemID)), append(places, i)
+			ids, places, queued = append(ids, string(first.ItemID)), append(places, i), append(queued, &first.Event)
 		}
 	}
 	if len(ids) == 0 {
 		return page, nil
 	}
 	topic := page[0].events[0].Topic
-	items, err := r.LeadingItems(ids)
+	items, err := r.SmallItemsOf(queued)
+	if err == nil && items == nil {
+		items, err = r.LeadingItems(ids)
+	}
 	if store.IsDamaged(err) {
 		items, err = r.LeadingItems(ids[:1]) // one at a time, until the damaged one can be named
 	}

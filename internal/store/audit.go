@@ -3,12 +3,25 @@ package store
 import (
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/countersign/countersign/internal/approval"
 )
 
 // IsDamaged reports whether err is about a stored value that cannot be read.
 func IsDamaged(err error) bool { return errors.Is(err, errDamaged) }
+
+// SmallItemsOf reads the items that some events of one topic queued, in order, along the topic's
+// index, which is much faster than by their random ids. It returns none unless it finds them all, and all are small.
+func (r Reader) SmallItemsOf(queued []*approval.Event) ([]approval.Item, error) {
+	first, last := queued[0], queued[len(queued)-1]
+	items, err := r.items(" WHERE topic = $1 AND (created_at, seq) >= ($2, $3) AND (created_at, seq) <= ($4, $5) AND "+itemBytes+" <= $6 ORDER BY created_at, seq LIMIT $7",
+		string(first.Topic), first.At.UnixMicro(), first.Seq, last.At.UnixMicro(), last.Seq, partBytes/len(queued), len(queued))
+	if IsDamaged(err) || err == nil && !slices.EqualFunc(items, queued, func(item approval.Item, event *approval.Event) bool { return item.ID == event.ItemID }) {
+		return nil, nil
+	}
+	return items, err
+}
 
 // LeadingItems reads as many of the items as one part of a list takes, from the
 // first on and in order. It stops short of one that does not exist.

@@ -45,12 +45,14 @@ func (c columns) values() []any {
 	return values
 }
 
-func (c columns) scan(from row) error {
+func (c columns) scan(from row) error { return from.Scan(c.targets()...) }
+
+func (c columns) targets() []any {
 	cells := make([]any, len(c))
 	for i, column := range c {
 		cells[i] = column.cell
 	}
-	return from.Scan(cells...)
+	return cells
 }
 
 // insertInto returns the statement that takes [columns.values].
@@ -77,9 +79,10 @@ func selectAll[T any](run runner, layout func(*T) columns, rest string, args ...
 	found := []T{}
 	var record T
 	cells := layout(&record)
+	targets := cells.targets()
 	err := run.query("SELECT "+cells.names()+" "+rest, args, func(from row) error {
 		record = *new(T)
-		err := cells.scan(from)
+		err := from.Scan(targets...)
 		found = append(found, record)
 		return err
 	})

@@ -9,6 +9,9 @@ import (
 // partBytes is about how much text one read of a list takes. It always takes at least one row.
 const partBytes = 4 << 20
 
+// itemBytes is the size of an item's texts, which neither engine has to load to tell.
+const itemBytes = "CAST(octet_length(content) + octet_length(original_content) + octet_length(metadata) + octet_length(basis) + octet_length(result) AS BIGINT)"
+
 // Listing is the items that a query selected, in order. They may be large, so
 // [Reader.Next] reads them in parts, each of which may have a snapshot of its own.
 type Listing struct {
@@ -27,8 +30,7 @@ func (l *Listing) Done() bool { return len(l.rest) == 0 }
 
 // list takes the rest of a SELECT from items. Neither engine reads a text to find its length.
 func (r Reader) list(rest string, args ...any) (Listing, error) {
-	const bytes = "CAST(octet_length(content) + octet_length(original_content) + octet_length(metadata) + octet_length(basis) + octet_length(result) AS BIGINT)"
-	layout := func(l *listed) columns { return columns{text("id", &l.id), number(bytes, &l.bytes)} }
+	layout := func(l *listed) columns { return columns{text("id", &l.id), number(itemBytes, &l.bytes)} }
 	found, err := selectAll(r.run, layout, "FROM items"+rest, args...)
 	return Listing{rest: found}, err
 }
