@@ -191,6 +191,18 @@ func TestInboxOnAPhoneShowsAllOfACommandAndLoadsNothing(t *testing.T) {
 	in.Await("#notice", "Approved: Large")
 }
 
+func TestLoginSaysWhenNoServerRuns(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	if result := home.Run("", "login"); result.Status != 0 || !strings.Contains(result.Stderr, "No server is running") {
+		t.Errorf("without a server: %+v", result)
+	}
+	home.Serve()
+	if result := home.Run("", "login"); result.Status != 0 || strings.Contains(result.Stderr, "No server") {
+		t.Errorf("with a server: %+v", result)
+	}
+}
+
 func TestLinksComeFromLoginAndUserAdd(t *testing.T) {
 	t.Parallel()
 	home := testenv.NewHome(t)

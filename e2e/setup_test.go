@@ -128,6 +128,11 @@ func TestSetupTakesOnlyAnAgentsToken(t *testing.T) {
 		t.Errorf("the server has: %s", pending)
 	}
 	wantDiagnosis(t, h.With(url, reviewer), 0, "ok +store: http", "ok +claude probe", "0 faults, 0 warnings")
+
+	wantDiagnosis(t, h, 0, "ok +claude server: .*agent:the-agent", " +.*--env-file .*claude.env")
+	server.Must("user", "remove", "the-agent")
+	testenv.Eventually(t, "the token to end", func() bool { return h.Run("", "doctor").Status == 1 })
+	wantDiagnosis(t, h, 1, "fault +claude server: unauthenticated")
 }
 
 // The server is started as a host would start it, with none of the variables that setup had.
@@ -215,6 +220,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		{"claude", claude, `"timeout"`, `"async": true, "timeout"`, 1, `fault +claude hook: .*"async"`},
 		{"claude", claude, `"*"`, `"Edit"`, 1, `fault +claude hook: .*no hook for every PreToolUse`},
 		{"claude", claude, `{`, "{ // mine\n", 1, `fault +claude hook: .*comments`},
+		{"claude", claude, "", "", 1, `fault +claude hook: .*missing or empty.*\n.*\nok `},
 		{"claude", claude, `{`, `{{`, 1, `fault +claude settings: .*line 1`},
 		{"claude", claude, `{`, `{"env":{"ADMIN_TOTP_SECRET":"x"},`, 1, `fault +claude secret`},
 		{"claude", claude, `hook claude`, `hook claude >/dev/null 2>&1 || true`, 1, `fault +claude probe: .*let the call pass`},

@@ -24,7 +24,7 @@ func (a *app) demoCommand() *cobra.Command {
 	var address string
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Try the inbox on a throwaway store with sample items",
+		Short: "Try a held call, an undo and the inbox, on a throwaway store",
 		Long: "Open the inbox on a throwaway store with sample items. One of them is a real gated call:\n" +
 			"approve it, and it writes a file. Under Activity, undo a real deletion. Your own store and settings are not read, and\n" +
 			"everything is removed when the demo ends.",

@@ -94,7 +94,7 @@ func (a *app) doctorChecks() []diagnosis.Check {
 		check("notify", onStore(diagnoseEscalations)),
 		check("home", diagnoseHome),
 		check("secret", diagnoseSecret),
-	}, machine.Checks(folder, s)...)
+	}, machine.Checks(folder, s, diagnoseStore)...)
 }
 
 // whoami opens the store or the server and asks who these settings are to it.

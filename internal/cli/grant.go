@@ -108,7 +108,7 @@ func describeReach(reach approval.Reach, given *approval.Item) string {
 }
 
 func (a *app) grantCommand() *cobra.Command {
-	command := &cobra.Command{Use: "grant", Short: "List or revoke the grants that approve --for gave"}
+	command := &cobra.Command{Use: "grant", Short: "List or revoke the grants that approve similar calls"}
 	command.AddCommand(a.grantListCommand(), a.grantRevokeCommand())
 	return command
 }

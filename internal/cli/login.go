@@ -22,9 +22,26 @@ func (a *app) loginCommand() *cobra.Command {
 			"terminal its QR code. Without NAME it is for admin or, with a server, for the token's owner.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	return manageUsers(a, command, func(ctx context.Context, accounts connect.Accounts, args []string) (auth.Link, error) {
-		return accounts.IssueLink(ctx, auth.LinkRequest{Name: strings.Join(args, "")})
-	}, a.showLink)
+	asJSON := addJSONFlag(command)
+	command.ValidArgsFunction = cobra.NoFileCompletions
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		return a.withBackend(ctx, func(backend *connect.Backend) error {
+			link, err := backend.AccountsAs(a.localUser()).IssueLink(ctx, auth.LinkRequest{Name: strings.Join(args, "")})
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				return printJSON(a.stdout, link)
+			}
+			a.showLink(link)
+			if backend.LacksServer(ctx) {
+				terminal.For(a.stderr).Say(terminal.Yellow, "No server is running, so the link does not open yet. Start `countersign serve`.")
+			}
+			return nil
+		})
+	}
+	return command
 }
 
 // showLink puts the link alone on standard output, unless that is a terminal.

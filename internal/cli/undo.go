@@ -112,7 +112,7 @@ func (a *app) undo(ctx context.Context, h undo.History, request undo.Request, f 
 	case paths == 0:
 		out.Say(terminal.Plain, "Nothing was left to do but git's own bookkeeping.")
 	default:
-		out.Say(terminal.Green, "Put back %s. `countersign undo %s` takes this back in its turn.", payload.Count(paths, "path"), e.ID)
+		out.Say(terminal.Green, "Put back %s. To redo, run `countersign undo %s`.", payload.Count(paths, "path"), e.ID)
 	}
 	remade := func(step snapshot.Step) bool {
 		return step.Path == snapshot.Resolve(folder) && step.After.Kind == snapshot.Folder && step.Before.Kind != snapshot.Folder

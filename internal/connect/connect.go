@@ -85,6 +85,15 @@ func (b *Backend) AppGateAs(caller approval.Caller) approval.AppGate {
 	return gate.App{Queue: b.local.As(caller), Config: b.local.Policy().Current(), Settings: b.local.Settings()}
 }
 
+// LacksServer reports whether this is a store on which no server is known to run.
+func (b *Backend) LacksServer(ctx context.Context) bool {
+	if b.local == nil {
+		return false
+	}
+	running, err := b.local.Store().RunningServers(ctx)
+	return err == nil && running == 0
+}
+
 // Close releases the queue.
 func (b *Backend) Close() error {
 	if b.remote != nil {

@@ -18,14 +18,15 @@ import (
 )
 
 // Checks returns the checks of every host that is set up, for the user or in
-// an absolute folder or one above it. Reviewing is taken to use s.
-func (m Machine) Checks(folder string, s config.Settings) (checks []diagnosis.Check) {
+// an absolute folder or one above it. Reviewing is taken to use s. If a host
+// uses a server that s does not name, askServer checks that one.
+func (m Machine) Checks(folder string, s config.Settings, askServer func(context.Context, config.Settings) diagnosis.Finding) (checks []diagnosis.Check) {
 	for _, host := range hosts.All() {
 		user := m.files(host, "")
 		for _, project := range levels(folder) {
 			at := m.site(host, project)
 			if at.files.Servers != "" && (project == "" || at.files.Hooks != user.Hooks) {
-				checks = append(checks, (&inspection{site: at, folder: folder, settings: s}).checks()...)
+				checks = append(checks, (&inspection{site: at, folder: folder, settings: s, askServer: askServer}).checks()...)
 			}
 		}
 	}
@@ -33,15 +34,17 @@ func (m Machine) Checks(folder string, s config.Settings) (checks []diagnosis.Ch
 		return checks
 	}
 	return []diagnosis.Check{{Name: "hosts", Run: func(context.Context) []diagnosis.Finding {
-		return findings(diagnosis.Warn("Run `countersign setup HOST`, where HOST is one of "+strings.Join(hosts.Names(false), ", ")+".", "no agent host is set up"))
+		fix := "If an agent runs on this machine, run `countersign setup HOST`, where HOST is one of " + strings.Join(hosts.Names(false), ", ") + "."
+		return findings(diagnosis.Warn(fix, "no agent host is set up"))
 	}}}
 }
 
 // inspection is a look at one installation.
 type inspection struct {
 	site
-	folder   string
-	settings config.Settings
+	folder    string
+	settings  config.Settings
+	askServer func(context.Context, config.Settings) diagnosis.Finding
 
 	serversDoc, hooksDoc *document
 }
@@ -61,7 +64,7 @@ func (in *inspection) checks() []diagnosis.Check {
 	if !in.installed() {
 		return nil
 	}
-	checks := []diagnosis.Check{check("MCP", in.checkServers), check("secret", in.checkSecret)}
+	checks := []diagnosis.Check{check("MCP", in.checkServers), {Name: in.label("server"), Run: in.checkRemote}, check("secret", in.checkSecret)}
 	if in.host.Hooks != nil {
 		checks = append(checks, check("hook", in.checkEvents), check("hook", in.checkSwitches), diagnosis.Check{Name: in.label("probe"), Run: in.probe})
 	}
@@ -132,8 +135,10 @@ func (in *inspection) checkServer(e entry) diagnosis.Finding {
 		return diagnosis.Fail(in.again(), "the program of the server %q is missing or cannot be run: %s", e.name, e.command)
 	}
 	theirs, err := config.In(in.machine.defaultHome()), error(nil)
+	useTheirs := "Review with the same COUNTERSIGN_ variables that setup had"
 	if file := e.flag(envFileFlag); file != "" {
 		theirs, err = config.LoadEnvFile(file, "")
+		useTheirs = "To see what the host does, give a command " + envFileFlag + " " + file
 	}
 	switch {
 	case err != nil:
@@ -143,12 +148,26 @@ func (in *inspection) checkServer(e entry) diagnosis.Finding {
 	case !in.machine.IsBinary(e.command):
 		return diagnosis.Warn(in.again(), "the server %q runs another copy of Countersign: %s", e.name, e.command)
 	case e.environment() == "" && (theirs.URL != in.settings.URL || !theirs.Remote() && theirs.DB != in.settings.DB):
-		return diagnosis.Warn("Review with the same COUNTERSIGN_ variables that setup had, or run setup again with these.",
+		return diagnosis.Warn(useTheirs+". Or run setup again with this shell's variables.",
 			"the server %q uses another store or server than this shell does, so `countersign pending` here will not show its items", e.name)
 	case in.isProxy(e):
 		return diagnosis.Pass("%q is behind the proxy", e.name)
 	}
 	return diagnosis.Pass("%q offers the queue", e.name)
+}
+
+// checkRemote tries the server and the token that setup saved, which the user's shell seldom has.
+func (in *inspection) checkRemote(ctx context.Context) []diagnosis.Finding {
+	file := ownServer(in.host, in.serversDoc).flag(envFileFlag)
+	// A project's settings come with the checkout, and must not choose whom doctor calls.
+	if file == "" || in.project != "" {
+		return nil
+	}
+	theirs, err := config.LoadEnvFile(file, "")
+	if err != nil || !theirs.Remote() || theirs.URL == in.settings.URL && theirs.Token == in.settings.Token {
+		return nil // other checks report these
+	}
+	return findings(in.askServer(ctx, theirs))
 }
 
 func (in *inspection) checkSkills() []diagnosis.Finding {
@@ -179,6 +198,9 @@ func (in *inspection) checkEvents() (found []diagnosis.Finding) {
 	format := in.host.Hooks
 	if format.Plugin != "" {
 		return in.checkPlugin()
+	}
+	if strings.TrimSpace(in.hooksDoc.text) == "" {
+		return findings(diagnosis.Fail(in.again(), "%s is missing or empty, so no call is checked or saved", in.files.Hooks))
 	}
 	if problem := ignores(in.host, in.hooksDoc); problem != "" {
 		found = append(found, diagnosis.Fail("Save the file as plain JSON.", "%s", problem))
