@@ -1,4 +1,4 @@
-# The manifest of a Slack app for Countersign: see docs/chat.md.
+# The manifest of a Slack app for Countersign: see docs/telegram-and-slack.md.
 display_information:
   name: Countersign
   description: Approve or reject what AI agents want to do

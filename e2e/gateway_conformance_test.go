@@ -20,7 +20,7 @@ import (
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// gatewayDifferences are the checks that docs/gate.md lists as coming out
+// gatewayDifferences are the checks that docs/proxy-and-gateway.md lists as coming out
 // differently through the gateway, by revision.
 var gatewayDifferences = map[string][]string{"2025-11-25": {"server-sse-polling/server-sse-retry-field"}}
 

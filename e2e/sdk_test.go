@@ -184,7 +184,7 @@ func TestGoExamplesInTheManualAreThoseThatRun(t *testing.T) {
 	t.Parallel()
 	run, err := os.ReadFile(filepath.Join(testenv.Root(), "example_test.go"))
 	mustDo(t, err)
-	for _, example := range examplesIn(t, "go.md", "go") {
+	for _, example := range examplesIn(t, "sdk.md", "go") {
 		if !strings.Contains(strings.ReplaceAll(string(run), "\n\t", "\n"), example) {
 			t.Errorf("example_test.go lacks:\n%s", example)
 		}

@@ -229,9 +229,9 @@ func TestGoPackageWorksAgainstAServer(t *testing.T) {
 	}
 }
 
-func TestServerExamplesInTheDocs(t *testing.T) {
+func TestScriptExamplesInTheDocs(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "server.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "scripts.md"))
 	queuetest.Expect{TB: t}.NoError(err)
 	for language, example := range map[string]struct{ file, programs string }{
 		"bash": {"ask.sh", "bash curl jq"}, "python": {"ask.py", "python3"}, "ts": {"ask.mts", "node"},

@@ -11,7 +11,7 @@ import (
 	"github.com/countersign/countersign/internal/testenv"
 )
 
-// The suite's client auth scenarios, less the extensions that docs/oauth.md lists as not supported.
+// The suite's client auth scenarios, less the extensions that docs/proxy-and-gateway.md lists as not supported.
 const (
 	// signsIn end with a tool's result.
 	signsIn = "metadata-default metadata-var1 metadata-var2 metadata-var3 basic-cimd pre-registration client-credentials-basic " +

@@ -17,7 +17,7 @@ import (
 
 // diagnoseServer says nothing of a store that has never had a server and needs none.
 func diagnoseServer(ctx context.Context, q *queue.Queue) (found []diagnosis.Finding) {
-	const start = "Start `countersign serve`, best as a service: see docs/phone.md."
+	const start = "Start `countersign serve`, best as a service: see \"On a phone\" in docs/inbox.md."
 	inbox, err := inboxURL(ctx, q)
 	var running int
 	if err == nil {
@@ -40,7 +40,7 @@ func diagnoseServer(ctx context.Context, q *queue.Queue) (found []diagnosis.Find
 }
 
 func diagnoseLinks(inbox string) diagnosis.Finding {
-	const fix = "For a phone, start serve with an HTTPS --public-url: see docs/phone.md."
+	const fix = "For a phone, start serve with an HTTPS --public-url: see \"On a phone\" in docs/inbox.md."
 	address, err := url.Parse(inbox)
 	switch {
 	case err != nil:
