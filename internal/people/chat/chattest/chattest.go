@@ -27,9 +27,12 @@ type Service interface {
 	Say(account int, text string) string
 	// Tap sends a button's data as from a message, and returns the reply or the question.
 	Tap(account int, m Message, data string) string
+	// Touch is Tap without the wait.
+	Touch(account int, m Message, data string) Touch
 	// Answer answers the account's last question, and returns the reply.
 	Answer(account int, text string) string
 	Messages(chat string) []Message
+	Plant(m Message)
 	Fail(status, times int)
 	Limited() int
 }
@@ -118,6 +121,12 @@ func (c *chats) await(what string, holds func() bool) {
 func (c *chats) Messages(chat string) []Message {
 	defer c.lock()()
 	return slices.DeleteFunc(slices.Clone(c.messages), func(m Message) bool { return m.Chat != chat })
+}
+
+// Plant adds a message as if the bot had sent it.
+func (c *chats) Plant(m Message) {
+	defer c.lock()()
+	c.messages = append(c.messages, m)
 }
 
 // AwaitMessage returns the first message that has the words.

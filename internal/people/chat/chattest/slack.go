@@ -223,8 +223,8 @@ func (s *Slack) Refresh() {
 	s.await("a new connection", func() bool { return len(s.sockets) == 1 && s.sockets[0] != old })
 }
 
-// deliver sends an envelope, and returns its acknowledgement, or "" if none comes in time.
-func (s *Slack) deliver(kind string, body object) payload.Value {
+// send sends an envelope, and returns its id.
+func (s *Slack) send(kind string, body object) string {
 	s.await("a connection", func() bool { return len(s.sockets) > 0 })
 	if len(s.sockets) > 1 {
 		s.t.Error("the app has several connections, any of which may get a click")
@@ -232,6 +232,12 @@ func (s *Slack) deliver(kind string, body object) payload.Value {
 	id := s.nextID()
 	s.triggers[id], body["trigger_id"] = time.Now(), id
 	_ = s.sockets[0].WriteMessage(websocket.TextMessage, []byte(approval.MustEncode(object{"envelope_id": id, "type": kind, "payload": body})))
+	return id
+}
+
+// deliver sends an envelope, and returns its acknowledgement, or "" if none comes in time.
+func (s *Slack) deliver(kind string, body object) payload.Value {
+	id := s.send(kind, body)
 	s.within(ackTime, func() bool { return s.acks[id] != "" })
 	return s.acks[id]
 }
@@ -254,13 +260,17 @@ func (s *Slack) Say(account int, text string) string {
 // Unacknowledged is what a tap or an answer returns that was not taken in time. Slack does not send it again.
 const Unacknowledged = "unacknowledged"
 
+func from(account int, body object) object {
+	body["user"], body["team"] = object{"id": userOf(account)}, object{"id": "T1"}
+	return body
+}
+
 // interact returns an error in the form, the question of a new form, or an ephemeral reply.
 func (s *Slack) interact(account int, body object) string {
 	s.t.Helper()
 	before, form := len(s.whispers), s.form
-	body["user"], body["team"] = object{"id": userOf(account)}, object{"id": "T1"}
 	s.form = ""
-	ack := s.deliver("interactive", body)
+	ack := s.deliver("interactive", from(account, body))
 	opened := s.form
 	s.form = cmp.Or(opened, form)
 	switch {
@@ -278,13 +288,24 @@ func (s *Slack) interact(account int, body object) string {
 	return s.whispers[before].Text
 }
 
+func click(m Message, data string) object {
+	return object{
+		"type": "block_actions", "container": object{"type": "message", "channel_id": m.Chat, "message_ts": m.ID},
+		"actions": []object{{"type": "button", "block_id": "b", "action_id": data, "value": data}},
+	}
+}
+
 // Tap implements [Service].
 func (s *Slack) Tap(account int, m Message, data string) string {
 	defer s.lock()()
-	return s.interact(account, object{
-		"type": "block_actions", "container": object{"type": "message", "channel_id": m.Chat, "message_ts": m.ID},
-		"actions": []object{{"type": "button", "block_id": "b", "action_id": data, "value": data}},
-	})
+	return s.interact(account, click(m, data))
+}
+
+// Touch implements [Service]. It waits for a connection.
+func (s *Slack) Touch(account int, m Message, data string) Touch {
+	defer s.lock()()
+	id := s.send("interactive", from(account, click(m, data)))
+	return Touch{chats: s.chats, delivered: func() bool { return true }, acknowledged: func() bool { return s.acks[id] != "" }}
 }
 
 // Answer implements [Service].

@@ -37,6 +37,8 @@ type Telegram struct {
 	// updates are those that no higher offset has confirmed.
 	updates []telegramUpdate
 	lastID  int
+	// fetched is the id of the newest update that a poll has returned.
+	fetched int
 	// poll numbers the newest getUpdates, which ends any other. cutOff counts those that were ended so.
 	poll, cutOff int
 	conflict     bool
@@ -156,6 +158,7 @@ func (s *Telegram) getUpdates(ctx context.Context, in payload.Value) (result any
 	updates := []object{}
 	for _, u := range s.updates[:min(len(s.updates), cmp.Or(numberAt(in, "limit"), 100))] {
 		updates = append(updates, object{"update_id": u.id, u.kind: u.body})
+		s.fetched = max(s.fetched, u.id)
 	}
 	return updates, http.StatusOK, ""
 }
@@ -234,13 +237,15 @@ func (s *Telegram) push(account int, kind string, body object) int {
 	return s.lastID
 }
 
+func (s *Telegram) confirmed(id int) bool {
+	return !slices.ContainsFunc(s.updates, func(u telegramUpdate) bool { return u.id == id })
+}
+
 // handled waits for an update to be confirmed, and returns the text of a message that was sent meanwhile.
 func (s *Telegram) handled(account, id int) string {
 	s.t.Helper()
 	before := len(s.messages)
-	s.await("an update to be confirmed", func() bool {
-		return !slices.ContainsFunc(s.updates, func(u telegramUpdate) bool { return u.id == id })
-	})
+	s.await("an update to be confirmed", func() bool { return s.confirmed(id) })
 	for _, m := range s.messages[before:] {
 		if m.Chat == s.ChatOf(account) && m.Buttons == nil {
 			return m.Text
@@ -273,12 +278,27 @@ func (s *Telegram) Answer(account int, text string) string {
 	return s.Reply(account, prompt, text)
 }
 
+// pushTap returns the ids of the tap and of its update.
+func (s *Telegram) pushTap(account int, m Message, data string) (tap string, id int) {
+	tap = "tap" + strconv.Itoa(s.lastID)
+	s.taps[tap] = s.now()
+	return tap, s.push(account, "callback_query", object{"id": tap, "message": messageIn(m.Chat, m.ID), "data": data})
+}
+
+// Touch implements [Service]. A reply acknowledges the tap, and so does a poll that confirms its update.
+func (s *Telegram) Touch(account int, m Message, data string) Touch {
+	defer s.lock()()
+	tap, id := s.pushTap(account, m, data)
+	return Touch{
+		chats: s.chats, delivered: func() bool { return s.fetched >= id },
+		acknowledged: func() bool { return s.toasts[tap] != "" || s.confirmed(id) },
+	}
+}
+
 // Press taps a button, and returns the way to wait for the reply.
 func (s *Telegram) Press(account int, m Message, data string) (reply func() string) {
 	defer s.lock()()
-	tap := "tap" + strconv.Itoa(s.lastID)
-	s.taps[tap] = s.now()
-	id := s.push(account, "callback_query", object{"id": tap, "message": messageIn(m.Chat, m.ID), "data": data})
+	tap, id := s.pushTap(account, m, data)
 	before := s.prompts[s.ChatOf(account)]
 	return func() string {
 		defer s.lock()()
