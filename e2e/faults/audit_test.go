@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
 	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
@@ -24,11 +22,7 @@ func (l *load) audit() {
 	for _, p := range l.processes() {
 		p.door.kill()
 	}
-	want, ctx, s := queuetest.Expect{TB: l.t}, l.t.Context(), config.In(l.State())
-	s.DB = l.db
-	q, err := queue.Open(ctx, queue.Options{Settings: s, Now: func() time.Time { return time.Now().Add(approval.GateLease) }})
-	want.NoError(err)
-	defer q.Close()
+	want, ctx, q := queuetest.Expect{TB: l.t}, l.t.Context(), l.open(approval.GateLease)
 	want.NoError(q.Sweep(ctx, approval.AllTopics()))
 
 	var stories []*story
@@ -65,12 +59,12 @@ func (l *load) audit() {
 
 // readAll returns the store's items by their marks.
 func readAll(t *testing.T, q *queue.Queue) map[string][]approval.Record {
-	want, owner, records := queuetest.Expect{TB: t}, q.As(approval.LocalUser("owner", true)), map[string][]approval.Record{}
+	want, session, records := queuetest.Expect{TB: t}, q.As(owner), map[string][]approval.Record{}
 	for offset := 0; ; offset += approval.MaxLimit {
-		page, err := owner.History(t.Context(), approval.HistoryQuery{Limit: approval.MaxLimit, Offset: offset})
+		page, err := session.History(t.Context(), approval.HistoryQuery{Limit: approval.MaxLimit, Offset: offset})
 		want.NoError(err)
 		for _, item := range page.Items {
-			record, err := owner.Get(t.Context(), item.Ref())
+			record, err := session.Get(t.Context(), item.Ref())
 			want.NoError(err)
 			mark := testenv.TextAt(item.Content, "mark")
 			records[mark] = append(records[mark], record)

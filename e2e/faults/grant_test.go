@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/countersign/countersign/internal/approval"
-	"github.com/countersign/countersign/internal/config"
-	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/store"
 	"github.com/countersign/countersign/internal/testenv"
@@ -56,11 +54,7 @@ func (l *load) spendGrants(ctx context.Context, d dice, client int) {
 
 // auditGrants requires that each grant counts exactly its uses, and that only approved calls ran, once each.
 func (l *load) auditGrants() string {
-	want, s := queuetest.Expect{TB: l.t}, config.In(l.State())
-	s.DB = l.db
-	q, err := queue.Open(l.t.Context(), queue.Options{Settings: s})
-	want.NoError(err)
-	defer q.Close()
+	want, q := queuetest.Expect{TB: l.t}, l.open(0)
 	records, uses := readAll(l.t, q), map[approval.ID]int{}
 	has := func(record approval.Record, wanted approval.EventType) bool {
 		return slices.ContainsFunc(record.Events, func(event approval.Event) bool { return event.Type == wanted })

@@ -83,7 +83,7 @@ func (p *process) killDuring(t *testing.T, d dice, aim phase) (hit []phase) {
 		t.Fatalf("the load no longer reaches %s", p.name)
 	}
 	const longest = 100 * time.Millisecond
-	time.Sleep(time.Duration(d.Float64() * float64(min(time.Duration(p.took[aim].Load()), longest))))
+	d.sleepWithin(min(time.Duration(p.took[aim].Load()), longest))
 	p.killed.Store(true)
 	p.door.kill()
 	p.life.Lock()

@@ -11,10 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/queue"
 	"github.com/countersign/countersign/internal/queue/queuetest"
 	"github.com/countersign/countersign/internal/testenv"
 )
@@ -27,7 +31,8 @@ type site struct {
 	t               *testing.T
 	db              string
 	agent, reviewer string
-	counter         string
+	// counter is the upstream's program, and upstream the URL of a running one.
+	counter, upstream string
 }
 
 func newSite(t *testing.T, db string) *site {
@@ -39,10 +44,31 @@ func newSite(t *testing.T, db string) *site {
 	t.Cleanup(func() { _ = upstream.Wait() })
 	address, err := bufio.NewReader(out).ReadString('\n')
 	want.NoError(err)
-	s.Configure(fmt.Sprintf("gate: {expires: 24h}\nlimits: {rate: 100000}\nupstreams: {bank: {url: %q}}", strings.TrimSpace(address)))
+	s.upstream = strings.TrimSpace(address)
+	s.configure(fmt.Sprintf("upstreams: {bank: {url: %q}}", s.upstream))
 	s.agent, s.reviewer = s.AddUser("bot", "agent", "*"), s.AddUser("ana", "reviewer", "*")
 	return s
 }
+
+func (s *site) configure(yaml string) {
+	s.Configure("gate: {expires: 24h}\nlimits: {rate: 100000}\n" + yaml)
+}
+
+// open gives the test its own way into the store, with a clock that runs ahead by so much.
+func (s *site) open(ahead time.Duration) *queue.Queue {
+	options := queue.Options{Settings: config.In(s.State())}
+	options.Settings.DB = s.db
+	if ahead > 0 {
+		options.Now = func() time.Time { return time.Now().Add(ahead) }
+	}
+	q, err := queue.Open(s.t.Context(), options)
+	queuetest.Expect{TB: s.t}.NoError(err)
+	s.t.Cleanup(func() { _ = q.Close() })
+	return q
+}
+
+// owner may read and decide everything.
+var owner = approval.LocalUser("owner", true)
 
 // calls returns the arguments of every call that reached the upstream.
 func (s *site) calls() (calls []payload.Object) {
@@ -92,6 +118,8 @@ func (s *site) serve() door {
 			path += "/claim"
 		case "report_outcome":
 			path += "/outcome"
+		case "revoke":
+			client.Token, path, args = s.reviewer, "/v1/grants/"+testenv.TextAt(args, "id")+"/revoke", payload.Empty
 		case "cancel_action":
 			client.Token, path, args = s.reviewer, path+testenv.TextAt(args, "token")+"/cancel", payload.Empty
 		default:
