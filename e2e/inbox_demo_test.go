@@ -60,6 +60,16 @@ func (d *runningDemo) await(t *testing.T, mark, after string) string {
 	return ""
 }
 
+func TestDemoLinksAHeldCallWithItsEffects(t *testing.T) {
+	t.Parallel()
+	demo := startDemo(t, testenv.NewHome(t), "--listen", "127.0.0.1:0")
+	if link := demo.await(t, "rm -rf uploads", " at "); !strings.HasPrefix(link, demo.url+"/items/ACT-") {
+		t.Errorf("the held call is at %q", link)
+	}
+	demo.await(t, "Would: delete 2 files in uploads/", "")
+	demo.await(t, demo.url+"/activity", "")
+}
+
 func TestDemoRunsAnEditedCallWithoutJavaScriptAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	home := testenv.NewHome(t)

@@ -80,7 +80,7 @@ func (a *app) guideDemo(ctx context.Context, stage *demo.Stage, s *server.Server
 	}
 	out.Say(terminal.Plain, "An agent has just tried to write a file, and the gate is holding the call as %s.", held.ID)
 	out.Say(terminal.Plain, "Approve %q in the inbox, and the file appears in %s", held.Title, stage.Files)
-	out.Say(terminal.Plain, "A coding agent's `rm -rf uploads` waits too, as %s:", stage.Held.ID)
+	out.Say(terminal.Plain, "A coding agent's `rm -rf uploads` waits too, at %s/items/%s", s.PublicURL(), stage.Held.ID)
 	for _, effect := range stage.Held.Effects {
 		out.Say(terminal.Plain, "  %s: %s", effect.Label(), effect.Text)
 	}

@@ -166,7 +166,7 @@ const (
 func (s *story) add(e *undo.Entry) bool {
 	if s.everyProject && (!s.told || e.Project != s.project) {
 		s.fold()
-		s.out.Say(terminal.Bold, "%s", cmp.Or(e.Project, "The gateway"))
+		s.out.Say(terminal.Bold, "%s", cmp.Or(e.Project, "The gateway and applications"))
 	}
 	s.told, s.project = true, e.Project
 	if e.OnlyRead() {
