@@ -18,6 +18,7 @@ import (
 	"github.com/countersign/countersign/internal/effects"
 	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/people/terminal"
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // history opens the log and the snapshots under the limits in config.yaml.
@@ -288,5 +289,5 @@ func shellWord(word string) string {
 	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=") == "" {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Quote(word)
 }

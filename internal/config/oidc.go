@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
-	"net/url"
 	"strings"
 	"time"
 
@@ -137,14 +135,4 @@ func (o *OIDC) check() error {
 		return errors.New("has its client_id as mcp.audience, so an ID token would pass for an access token; register the server as an API of its own")
 	}
 	return nil
-}
-
-// IsProtected reports whether nobody on the network can read or change what is sent to a URL.
-func IsProtected(address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" {
-		return false
-	}
-	ip, _ := netip.ParseAddr(parsed.Hostname()) // a name is no loopback address
-	return parsed.Scheme == "https" || parsed.Scheme == "http" && (ip.IsLoopback() || parsed.Hostname() == "localhost")
 }

@@ -27,7 +27,7 @@ func Deletions(actions []approval.Action) (aims []string) {
 // Overlap reports whether two aims are the same, or one deletes a part of what the other does.
 func Overlap(a, b string) bool {
 	covers := func(wide, narrow string) bool {
-		return within(narrow, wide) || isPattern(wide) && shell.Match(strings.ReplaceAll(wide, "/**/", "/*"), narrow)
+		return shell.Within(narrow, wide) || isPattern(wide) && shell.Match(strings.ReplaceAll(wide, "/**/", "/*"), narrow)
 	}
 	return a == b || strings.HasPrefix(a, deletionAim) && strings.HasPrefix(b, deletionAim) && (covers(a, b) || covers(b, a))
 }

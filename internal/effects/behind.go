@@ -112,7 +112,7 @@ func (b *behind) cleansProject(c *shell.Command) bool {
 	action := approval.Action{Command: *c}
 	b.noteDestruction(&action)
 	name, _ := subcommand(c)
-	return name == "clean" && action.Confined && !slices.ContainsFunc(action.Destroys, func(d approval.Destruction) bool { return !within(d.Path, b.Project) })
+	return name == "clean" && action.Confined && !slices.ContainsFunc(action.Destroys, func(d approval.Destruction) bool { return !shell.Within(d.Path, b.Project) })
 }
 
 // looksMade reports whether a path of the project is named as a build's products are,
@@ -142,7 +142,7 @@ func isRoutine(step *shell.Step) bool {
 // isOwnOutput reports whether a script may delete a path unasked: it made the
 // path or, in a routine task, nothing is there that git does not ignore.
 func (b *behind) isOwnOutput(full string, routine bool) bool {
-	if slices.ContainsFunc(b.made, func(folder string) bool { return within(full, folder) }) {
+	if slices.ContainsFunc(b.made, func(folder string) bool { return shell.Within(full, folder) }) {
 		return true
 	}
 	if !routine || full == "" {
@@ -155,7 +155,7 @@ func (b *behind) isOwnOutput(full string, routine bool) bool {
 		if own, listed := changes[match]; listed {
 			c = own
 		}
-		return !c.ignored() || !within(match, b.Project) || shell.Fits(irreplaceable, path.Base(match))
+		return !c.ignored() || !shell.Within(match, b.Project) || shell.Fits(irreplaceable, path.Base(match))
 	}) && !found.more
 }
 

@@ -48,7 +48,7 @@ func (d *disk) look(destruction approval.Destruction) (found doomed) {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(changes)) {
-			if within(name, target) && discards(destruction.How, changes[name]) {
+			if shell.Within(name, target) && discards(destruction.How, changes[name]) {
 				d.walk(strings.TrimSuffix(name, "/"), changes, true, &found)
 			}
 		}
@@ -59,10 +59,6 @@ func (d *disk) look(destruction approval.Destruction) (found doomed) {
 func holdsRepository(folder string) bool {
 	_, err := os.Lstat(folder + "/.git/HEAD")
 	return err == nil || slices.Contains(shell.Names(folder), ".git")
-}
-
-func within(name, folder string) bool {
-	return strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/")
 }
 
 func discards(how approval.Manner, c change) bool {

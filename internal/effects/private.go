@@ -72,7 +72,7 @@ func (at Place) changesSystemFile(action *approval.Action) bool {
 	}
 	return slices.ContainsFunc(files, func(name string) bool {
 		full := shell.Resolve(action.Dir, name)
-		return shell.Fits(systemFiles, full) && (at.Project == "/" || at.Project == "" || !within(full, at.Project))
+		return shell.Fits(systemFiles, full) && (at.Project == "/" || at.Project == "" || !shell.Within(full, at.Project))
 	})
 }
 
@@ -115,7 +115,7 @@ func (at Place) disclosesCredentials(action *approval.Action) bool {
 		switch isArgument := i >= len(c.Redirects); {
 		case !isSecret, use.Writes && action.IsTool():
 		case isArgument && (shell.Among(c.Program, keyUsers) || isKeyOption(c, use.Name)):
-		case !slices.ContainsFunc(written, func(w write) bool { return within(w.name.Text, use.Name) }):
+		case !slices.ContainsFunc(written, func(w write) bool { return shell.Within(w.name.Text, use.Name) }):
 			return true
 		}
 	}

@@ -16,7 +16,7 @@ func likeLine(name []string, args payload.Object, paths []approval.PathUse) stri
 	var files []string
 	for _, use := range paths {
 		if !strings.Contains(use.Name, "://") {
-			files = append(files, quoted(use.Name))
+			files = append(files, shell.Quote(use.Name))
 		}
 	}
 	all := strings.Join(files, " ")
@@ -54,9 +54,9 @@ func patchLine(document string) string {
 	for header, file := range patchHeaders(document) {
 		switch header {
 		case "Delete File":
-			lines = append(lines, "rm -- "+quoted(file))
+			lines = append(lines, "rm -- "+shell.Quote(file))
 		case "Add File", "Move to":
-			lines = append(lines, "> "+quoted(file))
+			lines = append(lines, "> "+shell.Quote(file))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -73,8 +73,6 @@ func patchHeaders(document string) iter.Seq2[string, string] {
 		}
 	}
 }
-
-func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // alike returns the actions of the shell lines that do what a file tool, or a patch run from the shell, does.
 func (at Place) alike(call *approval.Call, args payload.Object, actions []approval.Action) (alike []approval.Action) {

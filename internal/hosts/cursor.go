@@ -61,7 +61,7 @@ func readCursor(e *Event) {
 func cursorWorkspace(e *Event, _ string, _ func(string) string) (workspace string) {
 	for i, value := range e.Others["workspace_roots"].Elements() {
 		text, _ := value.Text()
-		if root := cursorPath(text); i == 0 || strings.HasPrefix(shell.Resolve(".", e.Folder)+"/", shell.Resolve(".", root)+"/") {
+		if root := cursorPath(text); i == 0 || shell.Within(shell.Resolve(".", e.Folder), shell.Resolve(".", root)) {
 			workspace = root
 		}
 	}

@@ -186,7 +186,7 @@ func (t *trial) commandFit(rule *Rule, command *shell.Command) fit {
 // isPlainly reports whether nothing around a command's words changes what they do: no redirection, setting, other folder or other machine.
 func (t *trial) isPlainly(c *shell.Command, phrase Phrase) bool {
 	project := t.Inspection.Project
-	inProject := strings.HasPrefix(t.atHome(c.Dir)+"/", strings.TrimSuffix(project, "/")+"/") || !shell.IsRooted(project) && !shell.IsRooted(c.Dir)
+	inProject := shell.Within(t.atHome(c.Dir), project) || !shell.IsRooted(project) && !shell.IsRooted(c.Dir)
 	return len(c.Args) == len(phrase)-1 && len(c.Env) == 0 && !slices.ContainsFunc(c.Redirects, writesFile) && !c.OtherHost && (inProject || c.Remote)
 }
 

@@ -53,7 +53,7 @@ func (v *invocation) gitSetting(key, value string, args []Word) {
 	}
 	words := []string{line}
 	for _, arg := range args {
-		words = append(words, "'"+strings.ReplaceAll(arg.Text, "'", `'\''`)+"'")
+		words = append(words, Quote(arg.Text))
 	}
 	v.child(Word{Text: strings.Join(words, " ")})
 }

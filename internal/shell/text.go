@@ -62,3 +62,12 @@ func PlainWords(code string) []string {
 func Names(file string) []string {
 	return slices.DeleteFunc(strings.Split(file, "/"), func(name string) bool { return name == "" || name == "." })
 }
+
+// Quote returns text as one word of a POSIX shell, in single quotes.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// Within reports whether name is folder or lies below it. Both are clean paths with forward slashes.
+func Within(name, folder string) bool {
+	rest, found := strings.CutPrefix(name, strings.TrimSuffix(folder, "/"))
+	return found && (rest == "" || rest[0] == '/')
+}

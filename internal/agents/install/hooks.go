@@ -10,6 +10,7 @@ import (
 
 	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // ignores says why the host would pass over a file of hooks that setup can edit, or returns "".
@@ -88,7 +89,7 @@ func quote(word, system string) string {
 	case system == "windows":
 		return `"` + word + `"`
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Quote(word)
 }
 
 func unquote(word string) string {

@@ -248,7 +248,7 @@ const unknown = "${unknown}"
 func quote(words ...shell.Word) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = "'" + strings.ReplaceAll(word.Text, "'", `'\''`) + "'"; word.Dynamic {
+		if quoted[i] = shell.Quote(word.Text); word.Dynamic {
 			quoted[i] = `"` + unknown + `"`
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/countersign/countersign/internal/agents/proxy/upstream"
+	"github.com/countersign/countersign/internal/config"
 )
 
 // The ways in which a client shows its secret.
@@ -136,18 +136,9 @@ func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
 // certificate, or from elsewhere to one on this machine.
 func (k *Keeper) mayContact(address *url.URL) error {
 	issuer, err := url.Parse(k.OAuth.Issuer)
-	local := isLoopback(k.address) || err == nil && issuer.Host == address.Host
-	if !isSecure(address) || isLoopback(address) && !local {
+	local := config.IsLoopback(k.address) || err == nil && issuer.Host == address.Host
+	if !config.IsProtected(address.String()) || config.IsLoopback(address) && !local {
 		return fmt.Errorf("the upstream names %.100q for its sign-in, which is not an https:// address on another machine", address.Scheme+"://"+address.Host)
 	}
 	return nil
-}
-
-func isSecure(address *url.URL) bool {
-	return address.Scheme == "https" && address.Host != "" || address.Scheme == "http" && isLoopback(address)
-}
-
-func isLoopback(address *url.URL) bool {
-	ip, err := netip.ParseAddr(address.Hostname())
-	return strings.EqualFold(address.Hostname(), "localhost") || err == nil && ip.IsLoopback()
 }

@@ -57,7 +57,7 @@ func New(options Options) (*Keeper, error) {
 			return nil, err
 		}
 	}
-	if k.address, err = url.Parse(k.Endpoint.URL); err != nil || !isSecure(k.address) {
+	if k.address, err = url.Parse(k.Endpoint.URL); err != nil || !config.IsProtected(k.Endpoint.URL) {
 		return nil, ErrInsecure
 	}
 	return k, nil

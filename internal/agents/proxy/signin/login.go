@@ -17,6 +17,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/config"
 )
 
 const (
@@ -135,7 +136,7 @@ type callback struct {
 
 func listen(ctx context.Context, redirectURL string) (*callback, error) {
 	address, err := url.Parse(redirectURL)
-	if err != nil || address.Scheme != "http" || !isLoopback(address) || address.Port() == "" {
+	if err != nil || address.Scheme != "http" || !config.IsLoopback(address) || address.Port() == "" {
 		return nil, errors.New("redirect_url must be a port of this machine, such as http://127.0.0.1:8765/callback")
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address.Host)

@@ -13,8 +13,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"github.com/countersign/countersign/internal/shell"
 )
 
 // ErrBusy means that another process kept the project's snapshots locked.
@@ -130,11 +131,8 @@ func (s *Store) rules() digest {
 	return sha256.Sum256(fmt.Appendf(nil, "%d %q %q", s.MaxSize, s.Exclude, s.Private))
 }
 
-// Within reports whether name is folder or lies below it.
-func Within(name, folder string) bool {
-	rest, found := strings.CutPrefix(name, strings.TrimSuffix(folder, "/"))
-	return found && folder != "" && (rest == "" || rest[0] == '/')
-}
+// Within reports whether name is folder or lies below it. Nothing lies in an empty folder name.
+func Within(name, folder string) bool { return folder != "" && shell.Within(name, folder) }
 
 // Resolve returns an absolute path in this package's form, following every link that exists on the way.
 func Resolve(name string) string {
