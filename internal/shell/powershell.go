@@ -9,13 +9,12 @@ import (
 
 const unknownPowerShell = "only plain PowerShell and cmd lines can be analysed"
 
-// AnalyzePowerShell is [Analyze] for PowerShell. It reads plain commands joined
+// AnalyzePowerShell is [Trail.Analyze] for PowerShell. It reads plain commands joined
 // by ;, |, && and ||, and reports as unknown any line with variables, blocks or
 // subexpressions, and any cmdlet that may do more than read or write files.
 // Remove-Item and its aliases are reported as rm.
-func AnalyzePowerShell(line, dir string) []Command { return newAnalyzer(nil, dir).windows(line) }
-
-func (a *analyzer) windows(line string) []Command {
+func (t *Trail) AnalyzePowerShell(line, dir string) []Command {
+	a := newAnalyzer(t, dir)
 	a.powerShell(line, &scope{dir: a.start})
 	return a.finish(line)
 }

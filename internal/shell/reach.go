@@ -118,12 +118,12 @@ func (a *analyzer) either(test status, s *scope, then, otherwise func(*scope), t
 		a.skip(thenNodes, s)
 		otherwise(s)
 	default:
-		a.doubts++
+		a.uncertainBranches++
 		branch := a.fork(s)
 		then(branch)
 		otherwise(s)
 		s.join(branch)
-		a.doubts--
+		a.uncertainBranches--
 	}
 }
 
@@ -202,9 +202,9 @@ func (a *analyzer) choice(clause *syntax.CaseClause, s *scope, in stream) {
 			continue
 		}
 		end := a.fork(s)
-		a.doubts++
+		a.uncertainBranches++
 		a.statements(item.Stmts, end, in)
-		a.doubts--
+		a.uncertainBranches--
 		ends, fallsThrough = append(ends, end), item.Op == syntax.Fallthrough
 		decided = decided || fit == succeeded && item.Op != syntax.Resume
 	}
@@ -362,18 +362,6 @@ func (a *analyzer) callFunction(f *function, args []Word, s *scope, in stream) (
 		s.restore(name, before)
 	}
 	f.running, a.process.locals, a.step = false, locals, step
-	return out
-}
-
-// silence is the output of a command that prints nothing.
-var silence = stream{known: true}
-
-// followedBy joins the outputs of two commands.
-func (a *analyzer) followedBy(first, second stream) stream {
-	out := stream{pieces: joinPieces(first.pieces, second.pieces)}
-	if a.inFile && first.known && first.text.Text == "" {
-		out.known, out.text = second.known, second.text
-	}
 	return out
 }
 

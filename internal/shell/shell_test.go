@@ -122,7 +122,7 @@ func TestPowerShell(t *testing.T) {
 		`ri -Rec -Force src`: "rm|-r|-f|src", `gci | del`: "gci; rm|*", `Stop-Computer`: "?", `iex 'x'`: "?",
 		`& $tool`: "?", `gci | % { x }`: "?", "r`m x": "?", `echo “'” ; rm x ; echo “'”`: "?", `& 'rm' x`: "?",
 	} {
-		if got := listed(AnalyzePowerShell(line, `C:\p`)); got != want {
+		if got := listed((*Trail)(nil).AnalyzePowerShell(line, `C:\p`)); got != want {
 			t.Errorf("%s\n got %s\nwant %s", line, got, want)
 		}
 	}
@@ -162,7 +162,7 @@ func FuzzAnalyze(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		AnalyzePowerShell(text, "C:/p")
+		(*Trail)(nil).AnalyzePowerShell(text, "C:/p")
 		if commands := Analyze("marker\n"+text, "/p"); commands[0].Program != "marker" && commands[0].Unknown == "" {
 			t.Fatalf("the first command is lost: %s", listed(commands))
 		}

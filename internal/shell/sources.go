@@ -150,7 +150,7 @@ func (a *analyzer) write(dir string, name Word, pieces []piece, appends bool) {
 	if len(pieces) == 0 {
 		return
 	}
-	if appends || a.doubts > 0 {
+	if appends || a.uncertainBranches > 0 {
 		before, _ := a.contentOf(file)
 		if !appends {
 			before = joinPieces(before, []piece{{text: "\n"}})

@@ -3,6 +3,7 @@ package queuetest
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/payload"
@@ -97,4 +98,55 @@ func largeListArrivesWhole(s *scene) {
 	pending, err := s.agent.Pending(s.ctx, approval.PendingQuery{})
 	s.NoError(err)
 	s.Equal(fmt.Sprint("7 true ", newestFirst[0].ID), len(pending.Items), pending.Items[6].Content == content, pending.Items[6].ID)
+}
+
+func titles(items []approval.Item) (all []string) {
+	for _, item := range items {
+		all = append(all, item.Title)
+	}
+	return all
+}
+
+func orderAndHistory(s *scene) {
+	add := func(title string, days int, priority *float64) approval.Item {
+		request := Request(payload.Empty)
+		request.Title, request.Priority = title, priority
+		if days > 0 {
+			request.Deadline = s.Now().AddDate(0, 0, days).Format(time.RFC3339)
+		}
+		return s.OK(s.agent.Enqueue(s.ctx, request))
+	}
+	old := add("old", 0, nil)
+	add("young", 0, nil)
+	add("far", 30, nil)
+	add("fixed_100%", 20, new(45.0))
+	pending := func() []approval.Item {
+		list, err := s.ana.Pending(s.ctx, approval.PendingQuery{Topic: Topic})
+		s.NoError(err)
+		return list.Items
+	}
+	s.Equal("[fixed_100% far old young]", titles(pending()))
+	s.Advance(31 * 24 * time.Hour)
+	s.Equal("[far fixed_100% old young] 60 45", titles(pending()), pending()[0].Priority, pending()[1].Priority)
+
+	s.OK(s.ana.Approve(s.ctx, Yes(old)))
+	add("late", 0, nil)
+	history := func(want string, query approval.HistoryQuery) {
+		s.Helper()
+		page, err := s.agent.History(s.ctx, query)
+		s.NoError(err)
+		s.Equal(want, titles(page.Items), page.Total, page.Limit)
+	}
+	yesterday := s.Now().UTC().AddDate(0, 0, -1).Format(time.DateOnly)
+	history("[late fixed_100% far young old] 5 500", approval.HistoryQuery{Topic: Topic, Limit: 9000})
+	history("[far young] 5 2", approval.HistoryQuery{Limit: 2, Offset: 2})
+	history("[old] 1 100", approval.HistoryQuery{Statuses: []approval.Status{"APPROVED", "rejected", "Canceled"}})
+	history("[late] 1 100", approval.HistoryQuery{Since: yesterday})
+	history("[fixed_100%] 1 100", approval.HistoryQuery{Until: yesterday, Search: "D_100%", Kind: "charge"})
+	history("[] 0 100", approval.HistoryQuery{Search: "o_d"})
+	history("[old] 1 100", approval.HistoryQuery{Unclaimed: true})
+	s.OK(s.agent.Claim(s.ctx, old.Ref()))
+	history("[] 0 100", approval.HistoryQuery{Unclaimed: true})
+	topics, err := s.ana.Topics(s.ctx)
+	s.Equal("[{client/42 4}] <nil>", topics.Topics, err)
 }
