@@ -173,7 +173,8 @@ func (q *Queue) Get(ctx context.Context, topic, id string) (Item, []Event, error
 }
 
 // Pending lists up to limit undecided items of a topic, most urgent first. A
-// limit of zero selects 32, and one above 500 is lowered to that.
+// limit of zero selects 32, and one above 500 is lowered to that. The items are
+// whole, so the limit is what bounds the memory that they take.
 func (q *Queue) Pending(ctx context.Context, topic string, limit int) ([]Item, error) {
 	name, err := approval.ParseTopic(topic)
 	if err != nil {

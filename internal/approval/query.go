@@ -20,6 +20,8 @@ const (
 type PendingQuery struct {
 	Topic Topic `json:"topic,omitzero"`
 	Limit int   `json:"limit,omitzero"`
+	// MaxBytes is as in [HistoryQuery].
+	MaxBytes int `json:"-"`
 }
 
 // Check validates the query and fills in its defaults.
@@ -42,6 +44,8 @@ type HistoryQuery struct {
 	Search string `json:"search,omitzero"`
 	Limit  int    `json:"limit,omitzero"`
 	Offset int    `json:"offset,omitzero"`
+	// MaxBytes, if set, refuses a page with more text than this as [TooLarge], without reading it all.
+	MaxBytes int `json:"-"`
 }
 
 // Period is a span of time with both ends included. A zero end is open.

@@ -74,6 +74,8 @@ type request struct {
 	repeatable bool
 	// etag names the answer that the caller has already.
 	etag string
+	// maxBytes is the largest answer that is read. Zero selects maxAnswerBytes.
+	maxBytes int
 }
 
 // The largest answers that are read. A page of items may be far larger than anything that a gate asks for.
@@ -114,10 +116,7 @@ func send[Result any](ctx context.Context, c *Client, r request, timeout time.Du
 		return result, cmp.Or(ctx.Err(), c.unreachable(r, err))
 	}
 	defer response.Body.Close()
-	limit := int64(maxAnswerBytes)
-	if r.path == "/v1/history" || r.path == "/v1/pending" {
-		limit = maxListBytes
-	}
+	limit := int64(cmp.Or(r.maxBytes, maxAnswerBytes))
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	switch {
 	case err != nil:

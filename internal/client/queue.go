@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -24,6 +25,13 @@ var _ approval.Queue = (*Client)(nil)
 
 func get(path string, arguments any) request {
 	return request{method: http.MethodGet, path: path, arguments: arguments, repeatable: true}
+}
+
+// getItems asks for a list of whole items. A maxBytes of zero selects maxListBytes.
+func getItems(path string, query any, maxBytes int) request {
+	r := get(path, query)
+	r.maxBytes = cmp.Or(maxBytes, maxListBytes)
+	return r
 }
 
 // post is sent once.
@@ -59,13 +67,13 @@ func (c *Client) Enqueue(ctx context.Context, r approval.Request) (approval.Answ
 // Pending implements [approval.Queue].
 func (c *Client) Pending(ctx context.Context, query approval.PendingQuery) (approval.List, error) {
 	err := query.Check()
-	return exchange[approval.List](ctx, c, get("/v1/pending", query), err)
+	return exchange[approval.List](ctx, c, getItems("/v1/pending", query, query.MaxBytes), err)
 }
 
 // History implements [approval.Queue].
 func (c *Client) History(ctx context.Context, query approval.HistoryQuery) (approval.Page, error) {
 	_, err := query.Check()
-	return exchange[approval.Page](ctx, c, get("/v1/history", query), err)
+	return exchange[approval.Page](ctx, c, getItems("/v1/history", query, query.MaxBytes), err)
 }
 
 // Get implements [approval.Queue].

@@ -17,9 +17,10 @@ type Parts[Whole any] struct {
 	// Items is the current part.
 	Items []approval.Item
 
-	store   *store.Store
-	listing store.Listing
-	finish  func(store.Reader, []approval.Item) ([]approval.Item, error)
+	store    *store.Store
+	listing  store.Listing
+	maxBytes int
+	finish   func(store.Reader, []approval.Item) ([]approval.Item, error)
 }
 
 // Last reports whether no part follows the current one.
@@ -40,6 +41,9 @@ func (p *Parts[Whole]) start(ctx context.Context, s *Session, topic approval.Top
 	p.store = s.q.store
 	_, err := list(ctx, s, topic, func(r store.Reader, scope approval.Scope) (_ struct{}, err error) {
 		if p.listing, err = query(r, scope); err == nil {
+			err = p.listing.Within(p.maxBytes)
+		}
+		if err == nil {
 			err = p.read(r)
 		}
 		return struct{}{}, err
@@ -72,7 +76,7 @@ func (s *Session) PendingInParts(ctx context.Context, query approval.PendingQuer
 	if err := s.permit(approval.MayRead, query.Check()); err != nil {
 		return nil, err
 	}
-	parts := &Parts[approval.List]{finish: func(r store.Reader, items []approval.Item) ([]approval.Item, error) {
+	parts := &Parts[approval.List]{maxBytes: query.MaxBytes, finish: func(r store.Reader, items []approval.Item) ([]approval.Item, error) {
 		items = slices.DeleteFunc(items, func(item approval.Item) bool { return item.Status != approval.Pending })
 		return items, s.flag(r, items)
 	}}
@@ -105,7 +109,7 @@ func (s *Session) HistoryInParts(ctx context.Context, query approval.HistoryQuer
 	if err != nil {
 		return nil, err
 	}
-	parts := &Parts[approval.Page]{finish: func(_ store.Reader, items []approval.Item) ([]approval.Item, error) {
+	parts := &Parts[approval.Page]{maxBytes: query.MaxBytes, finish: func(_ store.Reader, items []approval.Item) ([]approval.Item, error) {
 		return slices.DeleteFunc(items, func(item approval.Item) bool { return !query.SelectsState(&item) }), nil
 	}}
 	err = parts.start(ctx, s, query.Topic, func(r store.Reader, scope approval.Scope) (store.Listing, error) {

@@ -28,6 +28,18 @@ type listed struct {
 // Done reports whether every part has been read.
 func (l *Listing) Done() bool { return len(l.rest) == 0 }
 
+// Within refuses a listing whose unread items have more than maxBytes of text. Zero sets no limit.
+func (l *Listing) Within(maxBytes int) error {
+	bytes := 0
+	for fitting, item := range l.rest {
+		if bytes += item.bytes; maxBytes > 0 && bytes > maxBytes {
+			return approval.Refuse(approval.TooLarge,
+				"these %d items are above the limit of %d MiB for one answer; lower limit to %d", len(l.rest), maxBytes>>20, max(fitting, 1))
+		}
+	}
+	return nil
+}
+
 // list takes the rest of a SELECT from items. Neither engine reads a text to find its length.
 func (r Reader) list(rest string, args ...any) (Listing, error) {
 	layout := func(l *listed) columns { return columns{text("id", &l.id), number(itemBytes, &l.bytes)} }

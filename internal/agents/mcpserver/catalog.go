@@ -79,6 +79,20 @@ func decisionTool() *tool {
 	}
 }
 
+// maxListBytes bounds the items of one answer. Unlike a route's, a tool's answer
+// is built whole in memory, and it carries each item twice.
+const maxListBytes = 32 << 20
+
+func listPending(q approval.Queue, ctx context.Context, query approval.PendingQuery) (approval.List, error) { //nolint:revive // it has the shape of a method
+	query.MaxBytes = maxListBytes
+	return q.Pending(ctx, query)
+}
+
+func listHistory(q approval.Queue, ctx context.Context, query approval.HistoryQuery) (approval.Page, error) { //nolint:revive // it has the shape of a method
+	query.MaxBytes = maxListBytes
+	return q.History(ctx, query)
+}
+
 func pendingTool() *tool {
 	return &tool{
 		name: "get_pending", title: "List what awaits a verdict", returns: "{items}",
@@ -88,7 +102,7 @@ func pendingTool() *tool {
 			topicArgument("The one topic to list."),
 			{name: "limit", kind: "integer", description: "How many items: default 32, at most 500."},
 		},
-		readOnly: true, offered: mayRead, handle: forward(approval.Queue.Pending, noAdvice),
+		readOnly: true, offered: mayRead, handle: forward(listPending, noAdvice),
 	}
 }
 
@@ -110,7 +124,7 @@ func historyTool() *tool {
 			{name: "limit", kind: "integer", description: "How many items: default 100, at most 500."},
 			{name: "offset", kind: "integer", description: "How many items to skip, for the next page."},
 		},
-		readOnly: true, offered: mayRead, handle: forward(approval.Queue.History, noAdvice),
+		readOnly: true, offered: mayRead, handle: forward(listHistory, noAdvice),
 	}
 }
 

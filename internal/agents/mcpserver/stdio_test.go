@@ -144,6 +144,19 @@ func TestLifeOfAnItem(t *testing.T) {
 	want(t, c.ok("get_decision", "{"+ref+"}"), "events", `"patch":{"to":"lee"}`, "next", "Do not do it again")
 }
 
+func TestAListTooLargeToBuildIsRefused(t *testing.T) {
+	t.Parallel()
+	f := queuetest.New(t, "")
+	content := payload.Build(payload.Member{Key: "text", Value: payload.String(strings.Repeat("x", 2_000_000))})
+	for range 17 {
+		queuetest.Expect{TB: t}.OK(f.Agent("bot").Enqueue(t.Context(), queuetest.Request(content)))
+	}
+	c := connected(t, local(f, "*"))
+	c.refused("list_history", `{"topic":"client/42"}`, approval.TooLarge, "lower limit to 16")
+	c.refused("get_pending", `{"topic":"client/42"}`, approval.TooLarge, "lower limit to 16")
+	want(t, c.ok("list_history", `{"topic":"client/42","offset":16}`), "total", "17")
+}
+
 func TestAdviceAfterNo(t *testing.T) {
 	t.Parallel()
 	f := queuetest.New(t, "")

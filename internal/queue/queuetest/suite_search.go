@@ -98,6 +98,13 @@ func largeListArrivesWhole(s *scene) {
 	pending, err := s.agent.Pending(s.ctx, approval.PendingQuery{})
 	s.NoError(err)
 	s.Equal(fmt.Sprint("7 true ", newestFirst[0].ID), len(pending.Items), pending.Items[6].Content == content, pending.Items[6].ID)
+
+	const room = 2 << 20
+	s.Refused(approval.TooLarge, "2 MiB")(s.agent.Pending(s.ctx, approval.PendingQuery{MaxBytes: room}))
+	s.Refused(approval.TooLarge, "2 MiB")(s.agent.History(s.ctx, approval.HistoryQuery{MaxBytes: room}))
+	page, err := s.agent.History(s.ctx, approval.HistoryQuery{MaxBytes: room, Limit: 2})
+	s.NoError(err)
+	s.Equal("2 7", len(page.Items), page.Total)
 }
 
 func titles(items []approval.Item) (all []string) {
