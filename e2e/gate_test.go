@@ -229,7 +229,7 @@ func TestGateAppliesPolicy(t *testing.T) {
 	gateWant(t, a.call("pay", `{"to":"kim","amount":5}`).Text, "done")
 	a.wantRefusal(a.call("pay", `{"to":"eve","amount":5}`), approval.Forbidden, "no eve")
 	gateWant(t, a.call("pay", `{"to":"kim","amount":"5000"}`).Text, "Action requires approval", "2 people must agree")
-	a.hold(`{"to":"kim","amount":5,"AMOUNT":5000}`)
+	gateWant(t, a.call("pay", `{"to":"kim","amount":5,"AMOUNT":5000}`).Text, "Action requires approval", "2 people must agree")
 	a.wantRefusal(a.call("Pay ", `{"to":"eve","amount":5}`), approval.Forbidden)
 	a.hold(`"{\"to\":\"kim\",\"amount\":5000}"`)
 

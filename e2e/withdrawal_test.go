@@ -57,6 +57,30 @@ func TestOneGrantReleasesEveryCallUnderHold(t *testing.T) {
 	wantWords(t, said, "It approved "+tokens[0], "It approved "+tokens[2])
 }
 
+func TestOneGrantRunsEveryCallThatWaitsInExecute(t *testing.T) {
+	t.Parallel()
+	b := newGateBed(t)
+	a := b.agent()
+	unlike := a.hold(`{"n":0,"all":true}`)
+	var tokens []string
+	var waits []int
+	for n := range 3 {
+		tokens = append(tokens, a.hold(fmt.Sprintf(`{"n":%d}`, n)))
+	}
+	for _, token := range tokens {
+		waits = append(waits, a.start("tools/call", gateCall("execute_approved_action", gateExecution(token, `"wait_seconds":300`))))
+		a.until("notifications/progress")
+	}
+	b.wantCalls()
+
+	b.AtTerminal("approve", tokens[1], "--yes", "--any", "n").Must()
+	for n, wait := range waits {
+		gateWant(t, a.AwaitTool(wait).Text, fmt.Sprintf(`done {"n":%d}`, n))
+	}
+	queuetest.Expect{TB: t}.Equal("3", len(b.notes("calls")))
+	wantWords(t, b.Must("pending"), unlike)
+}
+
 func TestCancellingWhatAScriptWasToldOfSaysSo(t *testing.T) {
 	t.Parallel()
 	home := testenv.NewHome(t)
