@@ -88,6 +88,10 @@ func describeAnswers(t *testing.T, _ string, home *testenv.Home) surface {
 	server.As(bot).Tool("/mcp", "claim", fmt.Sprintf(`{"topic":"t","id":%q}`, id))
 	server.As(bot).Tool("/mcp", "report_outcome", fmt.Sprintf(`{"topic":"t","id":%q,"outcome":"unknown"}`, id))
 	run(admin, "settle", id, "succeeded")
+	id = ask()
+	admin.Must("approve", id)
+	server.As(bot).Tool("/mcp", "claim", fmt.Sprintf(`{"topic":"t","id":%q}`, id))
+	run(p.home, "report", id, "succeeded")
 	run(admin, "reject", ask())
 	run(admin, "modify", ask(), "--patch", `{"a":1}`)
 	run(admin, "cancel", ask())
@@ -97,6 +101,9 @@ func describeAnswers(t *testing.T, _ string, home *testenv.Home) surface {
 	run(admin, "history")
 	run(admin, "grant list")
 	run(admin, "grant revoke", testenv.TextAt(granted, "grant", "id"))
+	run(p.home, "log", "--all")
+	run(admin, "user update", "bot", "--topic", "t")
+	run(admin, "user link", "root", "telegram")
 	run(admin, "user rotate", "bot")
 	run(admin, "user remove", "bot")
 	for _, command := range []string{"pause", "resume", "user list", "login", "audit key", "audit verify", "policy check", "notify test", "doctor", "version"} {
@@ -104,6 +111,11 @@ func describeAnswers(t *testing.T, _ string, home *testenv.Home) surface {
 	}
 	run(home, "policy explain", hookForcePush)
 	describeToolAnswers(t, s, home)
+
+	home.Configure("rules: [{kind: k, effect: ask, approvals: 2}]")
+	id = testenv.TextAt(payload.Object(home.Must("ask", "--json", "--topic", "t", "--kind", "k", "--title", "Pay", "--content", `{}`)), "item", "id")
+	admin.Must("approve", id, "--digest", testenv.TextAt(run(admin, "show", id), "item", "digest"))
+	run(admin, "withdraw-vote", id)
 
 	// The command shows a new secret and then fails, since no code confirms it.
 	s.addAnswer(t, "user totp --json", home.Run("", "user", "totp", "--json").Stdout)

@@ -1,7 +1,19 @@
 # Every key, and each kind of entry once more with only the keys that it needs.
 # A release keeps a copy, which every later binary must load.
-gate: {proof: host, expires: 10m, run_within: 1h, hold: 0s, unmatched: allow}
+gate: {mode: enforce, proof: host, expires: 10m, run_within: 1h, hold: 0s, unmatched: allow}
 limits: {pending: 100000, rate: 200}
+undo: {enabled: true, pass: false, keep: 7d, max_size: 2GiB, exclude: [data]}
+retention: 365d
+second_admin: true
+oidc:
+  issuer: https://id.example.com
+  client_id: countersign
+  client_secret: "${OIDC_SECRET}"
+  groups: {finance: {role: reviewer, topic: ["client/*"]}}
+  groups_claim: roles
+  scopes: [profile, email]
+  recheck: 1h
+  mcp: {audience: approvals, scopes: [approvals]}
 rules:
   - name: large refunds
     server: billing
@@ -22,6 +34,11 @@ rules:
   - {kind: [email_send, "charge*"], effect: ask, proof: chat}
   - {command: git status, effect: allow}
   - {command: [git push main, "git push *:main"], effect: ask}
+  - {path: [".env*", "~/.ssh/**"], access: read, effect: ask}
+  - {path: secrets, effect: deny}
+  - {command: git push, branch: [main, "release/*"], effect: ask}
+  - {command: rm -rf uploads, exact: true, effect: allow}
+  - {kind: payment, effect: ask, reviewers: ["group:finance"], not_owner: true, escalate: {after: 30m, to: [cho]}}
   - {effect: ask}
 upstreams:
   files: {command: [mcp-server-filesystem, /srv/docs], folder: /srv, env: {LANG: C}, ignore_annotations: false}
@@ -29,10 +46,15 @@ upstreams:
   notes: {command: notes-server}
   wiki: {url: "https://wiki.example.com/mcp"}
   crm: {ignore_annotations: true}
+  tickets: {url: "https://tickets.example.com/mcp", oauth: true, private: true}
+  ledger:
+    url: https://ledger.example.com/mcp
+    oauth: {grant: client_credentials, client_id: gate, client_secret: "${LEDGER_SECRET}", scopes: [ledger.write], issuer: "https://id.example.com"}
+  shop: {oauth: {client_id: gate, redirect_url: "http://127.0.0.1:8765/callback"}}
 notify:
-  - {type: ntfy, url: "${NTFY_URL}", secret: "${NTFY_TOKEN}", topic: "client/*", min_priority: 50}
+  - {type: ntfy, url: "${NTFY_URL}", secret: "${NTFY_TOKEN}", topic: "client/*", min_priority: 50, language: ko}
   - {type: ntfy, url: "https://ntfy.example.com/approvals"}
-  - {type: slack, url: "${SLACK_URL}", topic: ["client/*", gate/billing], min_priority: 0}
+  - {type: slack, url: "${SLACK_URL}", topic: ["client/*", gate/billing], min_priority: 0, language: ja}
   - {type: slack, url: "https://slack.example.com/hook"}
   - type: smtp
     url: smtp://approvals%40example.com@mail.example.com:587
@@ -41,7 +63,22 @@ notify:
     to: [ana@example.com, ben@example.com]
     topic: "*"
     min_priority: 100
+    language: en
   - {type: smtp, url: "smtps://mail.example.com", from: approvals@example.com, to: ana@example.com}
   - {type: smtp, url: "smtp+plain://relay.example.com", from: approvals@example.com}
   - {type: webhook, url: "https://example.com/approvals", secret: "${HOOK_SECRET}", topic: "*", min_priority: 20}
   - {type: webhook, url: "${HOOK_URL}", secret: "${HOOK_SECRET}"}
+  - {type: telegram, url: "https://bots.example.com", secret: "${BOT_TOKEN}", content: true, topic: "*", min_priority: 20, language: ko}
+  - {type: telegram, secret: "${OTHER_BOT_TOKEN}"}
+  - type: slack_app
+    url: https://slack.example.com/api
+    secret: "${SLACK_BOT_TOKEN}"
+    app_token: "${SLACK_APP_TOKEN}"
+    channel: C0123
+    content: true
+    topic: "*"
+    min_priority: 20
+    language: en
+  - {type: slack_app, secret: "${OTHER_SLACK_BOT_TOKEN}", app_token: "${OTHER_SLACK_APP_TOKEN}"}
+  - {type: desktop, topic: "project/*", min_priority: 20, language: en}
+  - {type: desktop}
