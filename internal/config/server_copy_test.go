@@ -9,7 +9,7 @@ import (
 
 func TestACopyOutlivesAServerThatHasNoRouteForIt(t *testing.T) {
 	t.Parallel()
-	var answer error = approval.Refuse(approval.NotFound, "no such route")
+	answer := approval.Refuse(approval.NotFound, "no such route")
 	source := &serverSource{file: t.TempDir() + "/copy.json", fetch: func(context.Context, string) (Shared, error) { return Shared{}, answer }}
 	source.ask()
 	if source.copy.Policy != nil || source.copy.Problem != "" {

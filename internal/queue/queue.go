@@ -182,7 +182,7 @@ func (q *Queue) judgeItem(tx *store.Tx, item *approval.Item) (approval.Ruling, e
 	subject := item.Subject()
 	ruling := q.policy.Last().Judge(subject)
 	// The item may have not_owner from its gate's own rules, and the agent may have changed hands since.
-	ruling.Bar.NotOwner = ruling.Bar.NotOwner || item.Bar.NotOwner
+	ruling.Bar.NotOwner = ruling.Bar.NotOwner || item.NotOwner
 	return withStoreRequirements(tx, subject, ruling)
 }
 

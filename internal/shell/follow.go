@@ -14,7 +14,7 @@ import (
 type Source struct {
 	// File is empty for text that stands in the command itself.
 	File string
-	// Line is that of the text's start. With 0, all of it counts as being where its command is.
+	// Line is where Text starts in File. If it is 0, every command in Text is reported at the line of the command that runs it.
 	Line int
 	Text string
 	// Name is as in [Step].
@@ -53,7 +53,7 @@ func (v *invocation) follower() *Run {
 	r := &Run{Command: v.Command, from: v.analyzer, inner: v.analyzer, in: v.in}
 	if !v.inFile {
 		r.inner = &analyzer{trail: v.trail, inFile: true, remote: v.remote, limit: min(maxWork, maxTrailWork-v.trail.work)}
-		// Where a line has changed to a folder that is not known, its own is the likeliest.
+		// After a cd to an unknown folder, look for files in the folder where the line started.
 		r.Dir = cmp.Or(r.Dir, v.home())
 	}
 	return r
@@ -124,7 +124,7 @@ func (r *Run) Report(code Code, command Command) {
 	})
 }
 
-// enter takes one step for the time of a walk. The walk gets only a share of
+// enter makes code the current [Step] while walk runs. The walk gets only a share of
 // the budget, so that a long script does not hide the short one after it.
 func (r *Run) enter(code Code, walk func(*analyzer)) {
 	a := r.inner
@@ -176,7 +176,7 @@ func (a *analyzer) walkSource(source Source, s *scope, in stream) stream {
 	return a.statements(code.statements, s, in)
 }
 
-// reading makes text the source, which starts at a line of the step's file, and returns what undoes that.
+// reading switches the walk to text, which starts at this line of the current file. It returns the function that switches back.
 func (a *analyzer) reading(text string, line int) (undo func()) {
 	outerText, outerLine := a.source, a.firstLine
 	a.source, a.firstLine = text, line

@@ -108,7 +108,7 @@ func (a *analyzer) reach(command syntax.Command, s *scope, in stream) (out strea
 	return stream{}
 }
 
-// either walks the way that a test takes, or both ways if it is unsure. It skips the statements of a way that is not taken.
+// either walks the branch that a test selects, or both if its result is unknown. A branch that is not taken goes to [analyzer.skip].
 func (a *analyzer) either(test status, s *scope, then, otherwise func(*scope), thenNodes, otherNodes []*syntax.Stmt) {
 	switch test {
 	case succeeded:
@@ -127,8 +127,8 @@ func (a *analyzer) either(test status, s *scope, then, otherwise func(*scope), t
 	}
 }
 
-// skip takes the variables that only unreached statements set to be empty, and
-// not inherited: they are the script's own, as the one that notes a flag is.
+// skip treats a variable that only unreached statements set as empty, not as coming from
+// the environment. It is the script's own, like FORCE in a script that was not given --force.
 func (a *analyzer) skip(list []*syntax.Stmt, s *scope) {
 	for _, statement := range list {
 		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 && a.spend(len(call.Assigns)) {
@@ -213,7 +213,7 @@ func (a *analyzer) choice(clause *syntax.CaseClause, s *scope, in stream) {
 }
 
 // loop walks a body while test allows. It goes round by round as long as each
-// uses up an argument, and then until one more round would teach nothing.
+// uses up an argument, and then until a round no longer changes what is known.
 func (a *analyzer) loop(s *scope, body []*syntax.Stmt, in stream, test func() status) {
 	a.breaking(s, func() {
 		for round := 0; !s.ended && a.spend(1); round++ {

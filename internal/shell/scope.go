@@ -35,7 +35,7 @@ func (a *analyzer) fork(s *scope) *scope {
 	return &forked
 }
 
-// merge keeps what holds whichever of two ways the line went, and reports
+// merge keeps what is true after both of a line's branches, and reports
 // whether anything was lost.
 func (s *scope) merge(other *scope) bool {
 	dir, count := s.dir, len(s.variables)

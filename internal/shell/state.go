@@ -53,7 +53,7 @@ func (s *scope) restore(name string, earlier *scope) {
 	}
 }
 
-// join keeps what holds whichever way a file went, and reports whether anything was lost.
+// join keeps what is true after every one of a file's branches, and reports whether anything was lost.
 func (s *scope) join(others ...*scope) (changed bool) {
 	for _, other := range others {
 		switch {
