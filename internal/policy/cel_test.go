@@ -88,4 +88,3 @@ func TestConditionsMeanWhatStandardCELSays(t *testing.T) {
 		}
 	}
 }
-
