@@ -58,7 +58,7 @@ func TestKillsAmongSnapshots(t *testing.T) { inParts(t, *hooks, killSnapshots) }
 
 func killSnapshots(t *testing.T, d dice, kills int) {
 	var p *project
-	a, wire := &aim{5 * time.Millisecond}, newTripwire(t)
+	early, late, wire := &aim{5 * time.Millisecond}, &aim{20 * time.Millisecond}, newTripwire(t)
 	var round, before, after int
 	for ; !t.Failed() && (before+after < kills || before == 0 || after == 0); round++ {
 		if round%roundsInAProject == 0 {
@@ -68,14 +68,14 @@ func killSnapshots(t *testing.T, d dice, kills int) {
 		// The call of a killed hook is not made. The user works on, and the agent tries again.
 		for range 6 {
 			p.change(2)
-			if wire.killHook(p, a, p.newShellCall()(beforeTool)) {
+			if wire.killHook(p, early, p.newShellCall()(beforeTool)) {
 				before++
 			}
 		}
 		whole, call := p.tree(), p.newShellCall()
 		p.must(call(beforeTool))
 		p.change(8)
-		if wire.killHook(p, a, call(afterTool)) {
+		if wire.killHook(p, late, call(afterTool)) {
 			after++
 		}
 		p.must(p.command("undo", "--yes"))
