@@ -3,11 +3,13 @@ package store_test
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 
@@ -171,6 +173,34 @@ func TestAnotherProcessMayCheckpointAndShrinkTheFiles(t *testing.T) {
 		check(t, other.Scrub(t.Context()))
 		_, err = add(t.Context(), watching, "t", payload.Empty)
 		check(t, err)
+	}
+}
+
+// A connection that is opened in the middle of a copy deletes the log, and may start an empty one.
+func TestAnOverwrittenStoreIsMarkedWhateverBecameOfItsLog(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(log string) error{
+		"kept":    func(string) error { return nil },
+		"deleted": os.Remove,
+		"started": func(log string) error { return errors.Join(os.Remove(log), os.WriteFile(log, nil, 0o600)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path, other := filepath.Join(t.TempDir(), "approvals.db"), filepath.Join(t.TempDir(), "other.db")
+			check(t, open(t, other).Close())
+			content, err := os.ReadFile(other)
+			check(t, err)
+			s := open(t, path)
+			check(t, errors.Join(change(path+"-wal"), os.WriteFile(path, content, 0o600)))
+			check(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
+			_, err = add(t.Context(), s, "t", payload.Empty)
+			wantUnavailable(t, err, "overwritten")
+			_, err = os.Stat(path + "-wal.orphaned")
+			check(t, err)
+			if _, err := os.Stat(path + "-shm"); err == nil {
+				t.Fatal("the old index is left for a new process to use")
+			}
+		})
 	}
 }
 

@@ -133,16 +133,30 @@ func (f *openFiles) checkContent(now fileStates, dbWritten bool) error {
 	case err != nil && !errors.Is(err, sql.ErrNoRows) && code != sqlite3.SQLITE_CORRUPT && code != sqlite3.SQLITE_NOTADB && code != sqlite3.SQLITE_ERROR:
 		return err
 	}
-	// SQLite would replay our log over the new content, at our exit or at the next
-	// start. A log that has been written since may hold commits made on that content.
-	if os.SameFile(now.log, f.sound.log) && (now.log.ModTime().Equal(f.sound.log.ModTime()) || now.log.ModTime().Before(now.db.ModTime())) {
-		if os.Rename(f.real+logSuffix, f.real+orphanSuffix) == nil {
-			_ = os.Remove(f.real + indexSuffix) // the refusal's advice covers a failure
-		}
+	if f.orphanLog(now.db) {
+		_ = os.Remove(f.real + indexSuffix) // the refusal's advice covers a failure
 	}
 	f.ruined = f.refuse(f.path, "was emptied or overwritten")
 	return f.ruined
 }
+
+// orphanLog keeps SQLite from replaying our log over a database's new content, at
+// our exit or at the next start. The orphan also tells new processes what happened.
+func (f *openFiles) orphanLog(db fs.FileInfo) (done bool) {
+	log, orphan := stat(f.real+logSuffix), f.real+orphanSuffix
+	// A log that has been written since may hold commits made on the new content.
+	if os.SameFile(log, f.sound.log) && (log.ModTime().Equal(f.sound.log.ModTime()) || log.ModTime().Before(db.ModTime())) {
+		return os.Rename(f.real+logSuffix, orphan) == nil
+	}
+	if !isEmpty(log) {
+		return false
+	}
+	// A connection that is opened in the middle of a copy deletes the log, and may start another.
+	marker, err := os.OpenFile(orphan, os.O_CREATE|os.O_WRONLY, 0o600)
+	return err == nil && marker.Close() == nil
+}
+
+func isEmpty(file fs.FileInfo) bool { return file == nil || file.Size() == 0 }
 
 // isAhead reports whether the database that is found now is an earlier version of this one.
 func (c contentState) isAhead(found contentState, db fs.FileInfo) bool {

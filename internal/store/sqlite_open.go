@@ -109,7 +109,7 @@ func describeStrayFiles(path string) string {
 	db, log, index := stat(path), stat(path+logSuffix), stat(path+indexSuffix)
 	inUse := mayProbe && isLocked(path)
 	switch {
-	case inUse && log == nil && stat(path+orphanSuffix) != nil:
+	case inUse && index == nil && isEmpty(log) && stat(path+orphanSuffix) != nil:
 		return "was overwritten while another process had it open; " + restartAdvice
 	case inUse && (log == nil || index == nil):
 		return "is in use, but its -wal or -shm file has been removed; " + restartAdvice
@@ -117,7 +117,7 @@ func describeStrayFiles(path string) string {
 		return "was deleted or replaced while another process had it open; " + restartAdvice
 	case db != nil && log == nil && index != nil:
 		return "has lost its -wal file, which held its latest changes; restore a backup, or delete the -shm file to go on without them"
-	case db == nil && log != nil && log.Size() > 0:
+	case db == nil && !isEmpty(log):
 		return "is missing, though its -wal file is there; put it back, or delete the -wal and -shm files to start over"
 	}
 	return ""
