@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 	"time"
@@ -23,16 +22,10 @@ func BenchmarkMillionEvents(b *testing.B) {
 
 func exportAndVerify(b *testing.B, home *testenv.Home) {
 	measure := func(name, says string, args ...string) {
-		var output bytes.Buffer
-		command, start, peak := home.Command(append([]string{"audit"}, args...)...), time.Now(), 0.0
-		command.Stdout, command.Stderr = &output, &output
-		check(b, command.Start())
-		for now := 1.0; now > 0; time.Sleep(10 * time.Millisecond) {
-			now = peakResidentMB(b, command.Process.Pid)
-			peak = max(peak, now)
-		}
-		if err := command.Wait(); err != nil || !strings.Contains(output.String(), says) {
-			b.Fatal(err, output.String())
+		start := time.Now()
+		peak, output := runForPeakMB(b, home.Command(append([]string{"audit"}, args...)...), 10*time.Millisecond)
+		if !strings.Contains(output, says) {
+			b.Fatal(output)
 		}
 		b.ReportMetric(time.Since(start).Seconds(), name+"-s")
 		b.ReportMetric(peak, name+"-MB")

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,6 +25,22 @@ func peakResidentMB(b *testing.B, pid int) float64 {
 	var kibibytes float64
 	_, _ = fmt.Sscan(peak, &kibibytes)
 	return kibibytes * 1024 / 1e6
+}
+
+// runForPeakMB looks at a command's peak memory until it ends. The figure that Linux
+// gives for an ended process would be no lower than that of its parent.
+func runForPeakMB(b *testing.B, command *exec.Cmd, every time.Duration) (peak float64, output string) {
+	var written strings.Builder
+	command.Stdout, command.Stderr = &written, &written
+	check(b, command.Start())
+	for now := 1.0; now > 0; time.Sleep(every) {
+		now = peakResidentMB(b, command.Process.Pid)
+		peak = max(peak, now)
+	}
+	if err := command.Wait(); err != nil {
+		b.Fatal(err, written.String())
+	}
+	return peak, written.String()
 }
 
 // processorTime adds up a process's user and system time, which Linux counts in hundredths of a second.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -19,10 +20,9 @@ import (
 // project is a committed repository of files that have nothing in common, twenty to a folder.
 type project struct {
 	*testenv.Home
-	b      *testing.B
-	root   string
-	calls  int
-	peakMB float64
+	b     *testing.B
+	root  string
+	calls int
 }
 
 func newProject(b *testing.B, files, size int) *project {
@@ -53,16 +53,24 @@ func (p *project) timed(command *exec.Cmd, stdin string) time.Duration {
 	return time.Since(start)
 }
 
-// hook times one event of a call that runs line.
-func (p *project) hook(event, line string) time.Duration {
-	if event == "PreToolUse" {
+// event returns what a host sends before or after a call that runs line.
+func (p *project) event(name, line string) string {
+	if name == "PreToolUse" {
 		p.calls++
 	}
+	return fmt.Sprintf(`{"hook_event_name":%q,"cwd":%q,"session_id":"chat","tool_name":"Bash","tool_input":{"command":%q},"tool_use_id":"call_%d"}`,
+		name, p.root, line, p.calls)
+}
+
+func (p *project) hook(event, line string) time.Duration {
+	return p.timed(p.Command("hook", "claude"), p.event(event, line))
+}
+
+func (p *project) hookPeakMB(event, line string) float64 {
 	command := p.Command("hook", "claude")
-	took := p.timed(command, fmt.Sprintf(`{"hook_event_name":%q,"cwd":%q,"session_id":"chat","tool_name":"Bash","tool_input":{"command":%q},"tool_use_id":"call_%d"}`,
-		event, p.root, line, p.calls))
-	p.peakMB = max(p.peakMB, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6)
-	return took
+	command.Dir, command.Stdin = p.root, strings.NewReader(p.event(event, line))
+	peak, _ := runForPeakMB(p.b, command, time.Millisecond)
+	return peak
 }
 
 // prepare takes the snapshot that a prompt starts, and waits for it.
@@ -102,19 +110,21 @@ func BenchmarkSnapshot(b *testing.B) {
 				read = append(read, p.hook("PreToolUse", "git log"))
 				status = append(status, p.timed(p.Exec("git", "status"), ""))
 			}
-			peak := p.peakMB
 			for i := range 9 {
 				p.hook("PreToolUse", "./tidy")
 				p.Write("shop/"+fileName(i*1000), "edited")
 				afterEdit = append(afterEdit, p.hook("PostToolUse", "./tidy"))
 			}
+			peak := p.hookPeakMB("PreToolUse", "./tidy")
+			p.Write("shop/"+fileName(1), "edited")
+			editPeak := p.hookPeakMB("PostToolUse", "./tidy")
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(percentileMs(before, 50), "before-ms")
 			b.ReportMetric(percentileMs(status, 50), "git-status-ms")
 			b.ReportMetric(percentileMs(before, 50)/percentileMs(status, 50), "ratio")
 			b.ReportMetric(peak, "peak-MB")
 			b.ReportMetric(percentileMs(afterEdit, 50), "after-edit-ms")
-			b.ReportMetric(p.peakMB, "edit-peak-MB")
+			b.ReportMetric(editPeak, "edit-peak-MB")
 			b.ReportMetric(percentileMs(read, 50), "read-ms")
 			b.ReportMetric(first.Seconds(), "first-s")
 			p.wantUndoable()
