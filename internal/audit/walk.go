@@ -57,7 +57,10 @@ func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool,
 }
 
 func readPage(r store.Reader, head store.Head, last *approval.Event) ([]unit, error) {
-	events, err := r.Events(head.Topic, last.Seq, pageEvents)
+	events, err := r.SmallEvents(head.Topic, last.Seq, int(min(pageEvents, head.Seq-last.Seq)))
+	if err == nil && events == nil {
+		events, err = r.Events(head.Topic, last.Seq, pageEvents)
+	}
 	page := make([]unit, 0, len(events))
 	for i := 0; i < len(events) && events[i].Seq <= head.Seq; i++ {
 		page = append(page, unit{events: []chained{{events[i], last.Hash}}})

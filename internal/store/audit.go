@@ -11,6 +11,17 @@ import (
 // IsDamaged reports whether err is about a stored value that cannot be read.
 func IsDamaged(err error) bool { return errors.Is(err, errDamaged) }
 
+// SmallEvents reads the count events of a topic that follow the given one, in one pass where
+// [Reader.Events] needs two. It returns none unless it finds them all, and all are small.
+func (r Reader) SmallEvents(topic approval.Topic, after int64, count int) ([]approval.Event, error) {
+	events, err := selectAll(r.run, eventColumns, "FROM events WHERE topic = $1 AND seq > $2 AND seq <= $3 AND "+eventBytes+" <= $4 ORDER BY seq",
+		string(topic), after, after+int64(count), partBytes/count)
+	if IsDamaged(err) || err == nil && len(events) < count {
+		return nil, nil
+	}
+	return events, err
+}
+
 // SmallItemsOf reads the items that some events of one topic queued, in order, along the topic's
 // index, which is much faster than by their random ids. It returns none unless it finds them all, and all are small.
 func (r Reader) SmallItemsOf(queued []*approval.Event) ([]approval.Item, error) {

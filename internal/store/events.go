@@ -56,13 +56,16 @@ func (r Reader) EventsOf(item *approval.Item) ([]approval.Event, error) {
 	return append(first, rest...), err
 }
 
+// eventBytes is the size of an event's texts.
+const eventBytes = "octet_length(note) + octet_length(patch) + octet_length(result)"
+
 // Events lists up to limit of a topic's events that follow the given one. It
 // lists fewer, but at least one, if their texts are large.
 func (r Reader) Events(topic approval.Topic, after int64, limit int) ([]approval.Event, error) {
 	f := &filter{}
 	f.and("topic = " + f.parameter(string(topic)) + " AND seq > " + f.parameter(after))
 	r.privacy.narrow(f, "events.item_id")
-	sizes := "SELECT seq, octet_length(note) + octet_length(patch) + octet_length(result) AS bytes FROM events" + f.where() + " ORDER BY seq LIMIT " + f.parameter(limit)
+	sizes := "SELECT seq, " + eventBytes + " AS bytes FROM events" + f.where() + " ORDER BY seq LIMIT " + f.parameter(limit)
 	last := "SELECT max(seq) FROM (SELECT seq, sum(bytes) OVER (ORDER BY seq) - bytes AS earlier FROM (" + sizes + ") AS sizes) AS sums WHERE earlier < " + f.parameter(partBytes)
 	return selectAll(r.run, eventColumns, "FROM events"+f.where()+" AND seq <= ("+last+") ORDER BY seq", f.args...)
 }
