@@ -55,8 +55,8 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func Main(args []string) int {
 	stdout, lostOutput := watchOutput(os.Stdout)
 	a := &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	// The process ends with this function, and giving the signals back would only delay a hook.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	root := a.commandFor(args)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -72,7 +73,8 @@ type Member struct {
 // Members lists the top-level members in their own order. It returns nil for
 // text that is not a valid object.
 func (o Object) Members() []Member {
-	decoder := jsontext.NewDecoder(strings.NewReader(string(o)))
+	decoder := borrowDecoder(string(o))
+	defer decoders.Put(decoder)
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
 		return nil
 	}
@@ -172,6 +174,15 @@ func (o Object) Without(keys ...string) Object {
 
 // Canonical is [Value.Canonical] for an object.
 func (o Object) Canonical() string { return Value(o).Canonical() }
+
+// decoders keeps them for another use, since making one costs more than reading a small object.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+func borrowDecoder(text string) *jsontext.Decoder {
+	decoder := decoders.Get().(*jsontext.Decoder)
+	decoder.Reset(strings.NewReader(text))
+	return decoder
+}
 
 func readValue(decoder *jsontext.Decoder) (Value, error) {
 	raw, err := decoder.ReadValue()

@@ -90,7 +90,8 @@ func (v Value) IsList() bool { return strings.HasPrefix(string(v), "[") }
 
 // Elements lists the values of an array, or returns nil for anything else.
 func (v Value) Elements() []Value {
-	decoder := jsontext.NewDecoder(strings.NewReader(string(v)))
+	decoder := borrowDecoder(string(v))
+	defer decoders.Put(decoder)
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
 		return nil
 	}

@@ -35,6 +35,10 @@ func Fits(alternatives, text string) bool {
 
 // Among reports whether word is in a list that is separated by spaces.
 func Among(word, list string) bool {
+	// Most words are not in the list, which a search finds out much sooner than splitting does.
+	if !strings.Contains(list, word) {
+		return false
+	}
 	for entry := range strings.FieldsSeq(list) {
 		if entry == word {
 			return true

@@ -12,6 +12,9 @@ import (
 //go:embed hazards.rules
 var file string
 
+// entries is the file from the line break before its first entry.
+var entries = file[strings.Index(file, "\n\n")+1:]
+
 // Passes is the outcome of a rule that lets a command through.
 const Passes = "passes"
 
@@ -59,7 +62,7 @@ func find(program string) Entry {
 // search returns the line that starts a program's entry, and the rules below it.
 func search(program string) (head, rules string) {
 	// The span starts at the line break before an entry, and ends with a line break.
-	span := file[strings.Index(file, "\n\n")+1:]
+	span := entries
 	for len(span) > 1 {
 		start := strings.LastIndexByte(span[:len(span)/2], '\n')
 		for span[start+1] == '\t' {
@@ -107,8 +110,7 @@ func (e Entry) Harmless() bool { return e.rules == " "+Passes }
 
 // Names yields the name of every program, in the file's order.
 func Names(yield func(string) bool) {
-	_, entries, _ := strings.Cut(file, "\n\n")
-	for line := range strings.Lines(entries) {
+	for line := range strings.Lines(entries[1:]) {
 		name, _, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		if line[0] != '\t' && !yield(name) {
 			return
