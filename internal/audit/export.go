@@ -98,7 +98,7 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 		total += head.Seq
 	}
 	for i := 0; err == nil && i < len(heads); i++ {
-		e := &exporter{sink: out, shown: newChain(heads[i].Topic, nil), head: heads[i], period: period}
+		e := &exporter{sink: out, ahead: seqSet{}, head: heads[i], period: period}
 		err = e.export(ctx, s, func(seq int64) { progress.Say(done+seq, total) })
 		done += heads[i].Seq
 	}
@@ -111,8 +111,8 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 // exporter writes one topic.
 type exporter struct {
 	sink sink
-	// shown knows which events have been written.
-	shown  *chain
+	// ahead holds the events that were written with their item, until the walk reaches them.
+	ahead  seqSet
 	head   store.Head
 	period approval.Period
 }
@@ -138,19 +138,14 @@ func (e *exporter) export(ctx context.Context, s *store.Store, reached func(seq 
 
 func (e *exporter) write(u *unit) error {
 	events, first := u.upTo(e.head.Seq), &u.events[0]
-	if e.shown.seen(first.Seq) {
+	if e.ahead.take(first.Seq) {
 		return nil
 	}
 	if !slices.ContainsFunc(events, func(event chained) bool { return e.period.Holds(event.At) }) {
-		if err := e.shown.add(first.Seq, first.Previous, first.Hash); err != nil {
-			return err
-		}
 		return e.sink.link(link{Seq: first.Seq, At: first.At, Previous: first.Previous, Body: first.Body()})
 	}
-	for i := range events {
-		if err := e.shown.add(events[i].Seq, events[i].Previous, events[i].Hash); err != nil {
-			return err
-		}
+	for i := 1; i < len(events); i++ {
+		e.ahead.add(events[i].Seq)
 	}
 	if len(events) == len(u.events) {
 		return e.sink.unit(u.item, events)
@@ -158,11 +153,25 @@ func (e *exporter) write(u *unit) error {
 	if u.item.Erased() {
 		return approval.Refuse(approval.Conflict, "%s was erased during the export; export again", u.item.ID)
 	}
-	earlier, err := e.shown.replay(u.item.Proposal(), events)
+	earlier, err := newChain(e.head.Topic, nil).replay(u.item.Proposal(), events)
 	if err != nil {
 		return err
 	}
 	return e.sink.unit(&earlier, events)
+}
+
+// seqSet is a set of events' numbers, at a bit each.
+type seqSet map[int64]uint64
+
+func (s seqSet) add(seq int64) { s[seq/64] |= 1 << (seq % 64) }
+
+// take removes a number, and reports whether it was there.
+func (s seqSet) take(seq int64) bool {
+	word, bit := s[seq/64], uint64(1)<<(seq%64)
+	if s[seq/64] = word &^ bit; word&^bit == 0 {
+		delete(s, seq/64)
+	}
+	return word&bit != 0
 }
 
 // lineWriter writes JSON Lines, and signs all of a topic's at its end.

@@ -42,7 +42,7 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.StringVar(&request.Format, "format", "", "the `format`: jsonl or csv (default csv for a file of that name, otherwise jsonl)")
 	output := flags.StringP("output", "o", "", "write a new `file` in place of standard output")
 	command.RunE = func(*cobra.Command, []string) error {
-		defer runtime.KeepAlive(tuneCollector())
+		defer runtime.KeepAlive(tuneCollector(recordGarbage))
 		if request.Format == "" && strings.EqualFold(filepath.Ext(*output), ".csv") {
 			request.Format = audit.CSV
 		}
@@ -102,7 +102,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().StringVar(&v.checkpoint, "checkpoint", "", "an earlier export, or a `file` with its last line, which the record must continue")
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if len(args) == 0 {
-			defer runtime.KeepAlive(tuneCollector())
+			defer runtime.KeepAlive(tuneCollector(recordGarbage))
 			err = a.withStore(command.Context(), func(q *queue.Queue) error { return v.store(command.Context(), q.As(a.localUser())) })
 		} else {
 			err = v.file(command.Context(), args[0])

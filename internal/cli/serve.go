@@ -28,7 +28,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.startLog(verbose)
-			defer runtime.KeepAlive(tuneCollector())
+			defer runtime.KeepAlive(tuneCollector(serverGarbage))
 			return a.withStore(command.Context(), func(q *queue.Queue) error {
 				options.Queue, options.Version = q, command.Root().Version
 				return a.serve(command.Context(), options)
@@ -58,16 +58,22 @@ func (a *app) serve(ctx context.Context, options server.Options) error {
 	return s.Serve(ctx)
 }
 
-// tuneCollector lets garbage reach 26 MiB plus a fifth of the live heap. The
+// The garbage, in bytes, that a server and a walk through a record may leave between collections.
+const (
+	serverGarbage = 20 << 20
+	recordGarbage = 12 << 20
+)
+
+// tuneCollector lets garbage reach the given size plus a fifth of the live heap. The
 // default, as much again as is live, is too little for a small, busy server and
 // too much for one with many waiters. The ballast is never touched, and so
 // takes no real memory.
-func tuneCollector() (ballast []byte) {
+func tuneCollector(garbage int) (ballast []byte) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	debug.SetGCPercent(20)
-	return make([]byte, 128<<20)
+	return make([]byte, 5*garbage)
 }
 
 // startLog sends the log to standard error: as text to a terminal, and otherwise as JSON lines.
