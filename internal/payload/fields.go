@@ -136,6 +136,9 @@ var leadingWords = [][]string{
 
 // Words splits a key such as bankAccount or bank_account into lower-case words.
 func Words(key string) []string {
+	if key != "" && !strings.ContainsFunc(key, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return []string{key}
+	}
 	var spaced strings.Builder
 	var previous rune
 	for _, r := range key {

@@ -40,13 +40,16 @@ func isSecretFlag(program, flag string) bool {
 	return false
 }
 
-// keyPrefix returns the mark with which a service starts its keys, if word has one.
+// keyPrefixes are the marks with which services start their keys.
+var keyPrefixes = []string{
+	"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
+	"xoxb-", "xoxp-", "xapp-", "npm_", "pypi-", "hf_", "AKIA", "ASIA", "AIza", "ya29.", "SG.", "eyJ", "csign_",
+}
+
+// keyPrefix returns the one that word starts with, if any.
 func keyPrefix(word string) string {
-	for _, prefix := range [...]string{
-		"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
-		"xoxb-", "xoxp-", "xapp-", "npm_", "pypi-", "hf_", "AKIA", "ASIA", "AIza", "ya29.", "SG.", "eyJ", "csign_",
-	} {
-		if strings.HasPrefix(word, prefix) {
+	for _, prefix := range keyPrefixes {
+		if len(word) >= len(prefix) && word[0] == prefix[0] && word[:len(prefix)] == prefix {
 			return prefix
 		}
 	}

@@ -27,16 +27,21 @@ func VisibleLines(text string) string { return reveal(text, true) }
 // Hidden reports whether r has no visible form of its own, or a misleading
 // one. Line feeds, tabs and the ordinary and ideographic spaces do not count.
 func Hidden(r rune) bool {
-	if r == '\n' || isGap(r) {
+	if isPlain(r) || r == '\n' || isGap(r) {
 		return false
 	}
 	return !unicode.IsPrint(r) || r == brailleBlank ||
 		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
+func isPlain(r rune) bool { return ' ' <= r && r <= '~' }
+
 func isGap(r rune) bool { return r == ' ' || r == '\t' || r == ideographicSpace }
 
 func reveal(text string, multiline bool) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) && !strings.Contains(text, "  ") {
+		return text
+	}
 	var out strings.Builder
 	var previous rune
 	for text != "" {
