@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -269,7 +270,8 @@ func (tr *trial) conforms(route, schemaText, data string) {
 		tr.Fatalf("%s: the document does not describe %.200s", route, data)
 	}
 	text := fmt.Sprintf(`{"allOf":[%s],"$defs":%s}`, schemaText, testenv.At(tr.document, "components", "schemas"))
-	resolved := resolvedSchemas[text]
+	known, _ := resolvedSchemas.Load(text)
+	resolved, _ := known.(*jsonschema.Resolved)
 	if resolved == nil {
 		var schema jsonschema.Schema
 		tr.NoError(json.Unmarshal([]byte(strings.ReplaceAll(text, "#/components/schemas/", "#/$defs/")), &schema))
@@ -279,7 +281,7 @@ func (tr *trial) conforms(route, schemaText, data string) {
 		var err error
 		resolved, err = schema.Resolve(nil)
 		tr.NoError(err)
-		resolvedSchemas[text] = resolved
+		resolvedSchemas.Store(text, resolved)
 	}
 	var instance any
 	tr.NoError(json.Unmarshal([]byte(data), &instance))
@@ -288,7 +290,8 @@ func (tr *trial) conforms(route, schemaText, data string) {
 	}
 }
 
-var resolvedSchemas = map[string]*jsonschema.Resolved{}
+// resolvedSchemas is shared by tests that run at once.
+var resolvedSchemas sync.Map
 
 // viaTool is [trial.viaRoute] for MCP. A call that the gate stops gives "held".
 func (tr *trial) viaTool(row access, as testenv.HTTP, subject string) (answer, body string) {
