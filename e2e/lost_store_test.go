@@ -76,6 +76,12 @@ func (s *liveStore) copyBackupTo(path string) error {
 	return errors.Join(err, os.WriteFile(path, data, 0o600))
 }
 
+// deleteHome tries again if a running process adds a file while the folder is being emptied.
+func (s *liveStore) deleteHome() error {
+	testenv.Eventually(s.t, "the home to be deleted", func() bool { return os.RemoveAll(s.State()) == nil })
+	return nil
+}
+
 func (s *liveStore) execute(statement string) error {
 	db, err := sql.Open("pgx", s.db)
 	if !strings.Contains(s.db, "://") {
@@ -112,13 +118,14 @@ func TestSQLiteFilesLostUnderRunningProcesses(t *testing.T) {
 			s.NoError(os.Remove(s.db))
 			s.Must("pending")
 		}},
+		// A connection that is being opened at that moment starts another log, so the old one "was deleted" or "was replaced".
 		"log and index deleted": {
-			func(s *liveStore) error { return errors.Join(os.Remove(s.db+"-wal"), os.Remove(s.db+"-shm")) }, "-wal was deleted", "has been removed", holdsAll,
+			func(s *liveStore) error { return errors.Join(os.Remove(s.db+"-wal"), os.Remove(s.db+"-shm")) }, "-wal was ", "has been removed", holdsAll,
 		},
 		"log emptied":   {func(s *liveStore) error { return os.Truncate(s.db+"-wal", 0) }, "-wal was emptied", "", nil},
 		"index deleted": {func(s *liveStore) error { return os.Remove(s.db + "-shm") }, "-shm was deleted", "", holdsAll},
 		"index emptied": {func(s *liveStore) error { return os.Truncate(s.db+"-shm", 0) }, "-shm was emptied", "", holdsAll},
-		"home deleted":  {func(s *liveStore) error { return os.RemoveAll(s.State()) }, "was deleted", "", func(s *liveStore) { s.Must("pending") }},
+		"home deleted":  {(*liveStore).deleteHome, "was deleted", "", func(s *liveStore) { s.Must("pending") }},
 		"migrated":      {func(s *liveStore) error { return s.execute("PRAGMA user_version = 99") }, "migrated by a newer", "newer", nil},
 	} {
 		t.Run(name, func(t *testing.T) {

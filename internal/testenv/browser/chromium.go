@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -95,7 +96,15 @@ func (c chromium) do(action chromedp.Action[chromedp.Void]) error {
 	return err
 }
 
-func (c chromium) visit(url string) error { return c.do(chromedp.Navigate(url)) }
+// visit tries again if the page that an earlier click asked for arrives first, which ends the navigation.
+func (c chromium) visit(url string) (err error) {
+	for range 3 {
+		if err = c.do(chromedp.Navigate(url)); err == nil || !strings.Contains(err.Error(), "net::ERR_ABORTED") {
+			break
+		}
+	}
+	return err
+}
 
 func (c chromium) press(keys string) error { return c.do(chromedp.KeyEvent(keys)) }
 
