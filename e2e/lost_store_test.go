@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,11 +56,15 @@ func startLiveStore(t *testing.T, postgres string) *liveStore {
 }
 
 // wantRefusals requires that no process acknowledges a write, and that no call runs.
+// The refusal must name the cause, or one of several that are separated by |.
 func (s *liveStore) wantRefusals(cause string) {
 	s.Helper()
 	queued := s.bot.Do("POST", "/v1/items", anyItem)
 	s.Equal("503 unavailable", queued.Status, testenv.TextAt(queued.Body, "code"))
-	gateWant(s.t, s.bot.Do("POST", "/v1/items", anyItem).Body.Canonical(), cause)
+	refusal := s.bot.Do("POST", "/v1/items", anyItem).Body.Canonical()
+	if !slices.ContainsFunc(strings.Split(cause, "|"), func(one string) bool { return strings.Contains(refusal, one) }) {
+		s.Fatalf("want %q in: %s", cause, refusal)
+	}
 	s.Equal("503", s.bot.Do("GET", "/readyz", "").Status)
 	gateWant(s.t, s.mcp.Tool("queue_for_approval", anyItem).Text, "unavailable")
 	gateWant(s.t, s.proxy.call("pay", `{"amount":6}`).Text, "unavailable")
@@ -118,9 +123,9 @@ func TestSQLiteFilesLostUnderRunningProcesses(t *testing.T) {
 			s.NoError(os.Remove(s.db))
 			s.Must("pending")
 		}},
-		// A connection that is being opened at that moment starts another log, so the old one "was deleted" or "was replaced".
+		// A connection that is being opened at that moment starts another log, which replaces the old one.
 		"log and index deleted": {
-			func(s *liveStore) error { return errors.Join(os.Remove(s.db+"-wal"), os.Remove(s.db+"-shm")) }, "-wal was ", "has been removed", holdsAll,
+			func(s *liveStore) error { return errors.Join(os.Remove(s.db+"-wal"), os.Remove(s.db+"-shm")) }, "-wal was deleted|-wal was replaced", "has been removed", holdsAll,
 		},
 		"log emptied":   {func(s *liveStore) error { return os.Truncate(s.db+"-wal", 0) }, "-wal was emptied", "", nil},
 		"index deleted": {func(s *liveStore) error { return os.Remove(s.db + "-shm") }, "-shm was deleted", "", holdsAll},
