@@ -167,11 +167,15 @@ func (s seqSet) add(seq int64) { s[seq/64] |= 1 << (seq % 64) }
 
 // take removes a number, and reports whether it was there.
 func (s seqSet) take(seq int64) bool {
-	word, bit := s[seq/64], uint64(1)<<(seq%64)
-	if s[seq/64] = word &^ bit; word&^bit == 0 {
-		delete(s, seq/64)
+	word, bit := seq/64, uint64(1)<<(seq%64)
+	if s[word]&bit == 0 {
+		return false
 	}
-	return word&bit != 0
+	s[word] &^= bit
+	if s[word] == 0 {
+		delete(s, word)
+	}
+	return true
 }
 
 // lineWriter writes JSON Lines, and signs all of a topic's at its end.

@@ -49,7 +49,7 @@ var keyPrefixes = []string{
 // keyPrefix returns the one that word starts with, if any.
 func keyPrefix(word string) string {
 	for _, prefix := range keyPrefixes {
-		if len(word) >= len(prefix) && word[0] == prefix[0] && word[:len(prefix)] == prefix {
+		if strings.HasPrefix(word, prefix) {
 			return prefix
 		}
 	}
