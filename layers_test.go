@@ -17,6 +17,7 @@ var layers = map[string]string{
 	"clock":    "",
 	"payload":  "",
 	"shell":    "",
+	"stack":    "",
 	"schema":   "payload",
 	"approval": "payload shell",
 	"hosts":    "payload shell approval",
@@ -38,7 +39,7 @@ var layers = map[string]string{
 
 	// The gate, and the ways in. Agents reach the queue only through its interfaces.
 	"gate":   noIO + " config effects",
-	"agents": noIO + " config effects gate diagnosis",
+	"agents": noIO + " config effects gate diagnosis stack",
 	"people": noIO + " config auth audit queue api gate",
 	// Notifications and chat bots keep records of their own in the store.
 	"people/chat":   noIO + " people/words config auth store queue",

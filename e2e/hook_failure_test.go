@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"io"
 	"net"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/queue/queuetest"
@@ -117,6 +119,42 @@ func TestHookDeniesWhenInterrupted(t *testing.T) {
 		hookAnswer{testenv.Result{Stdout: reply.String(), Stderr: reason.String(), Status: command.ProcessState.ExitCode()}, t}.denies("has not run")
 		if status := hookItem(t, store, held.ID).Status; status != approval.Pending {
 			t.Errorf("after %v the item is %s", signal, status)
+		}
+	}
+}
+
+func TestASignalWhileTheHookReadsNeverLetsTheCallRun(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+		for _, eventEnds := range []bool{true, false} {
+			p := newHookPlayer(t, hookDialects[2])
+			var reply, reason strings.Builder
+			command := p.home.Command("hook", p.host)
+			command.Stdout, command.Stderr = &reply, &reason
+			input, _ := command.StdinPipe()
+			if err := command.Start(); err != nil {
+				t.Fatal(err)
+			}
+			// This is more than a pipe holds, so the hook has begun to read.
+			_, _ = io.WriteString(input, strings.Repeat(" ", 128<<10))
+			_ = command.Process.Signal(signal)
+			if eventEnds {
+				_, _ = io.WriteString(input, p.event(p.before, p.line(hookForcePush)))
+				input.Close()
+			} else {
+				go func() {
+					for command.Process.Signal(signal) == nil {
+						time.Sleep(time.Millisecond)
+					}
+				}()
+			}
+			_ = command.Wait() // the status is checked below
+			answer := hookAnswer{testenv.Result{Stdout: reply.String(), Stderr: reason.String(), Status: command.ProcessState.ExitCode()}, t}
+			if eventEnds {
+				answer.denies("has not run")
+			} else if answer.Status != 2 || !strings.Contains(answer.Stderr, "interrupted") {
+				t.Errorf("after %v: %+v", signal, answer.Result)
+			}
 		}
 	}
 }

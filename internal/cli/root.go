@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -55,9 +56,10 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func Main(args []string) int {
 	stdout, lostOutput := watchOutput(os.Stdout)
 	a := &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr}
-	// The process ends with this function, and giving the signals back would only delay a hook.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	root := a.commandFor(args)
+	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
+		return a.runHook(context.Background(), args[1:], "", nil) // it has no flags to parse
+	}
+	ctx, root := a.commandFor(args)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	err := root.ExecuteContext(ctx)
@@ -77,15 +79,17 @@ func Main(args []string) int {
 	return 0
 }
 
-// commandFor builds only the hook's command for a hook, which runs before every tool call.
-func (a *app) commandFor(args []string) *cobra.Command {
+// commandFor builds only the hook's command for a hook, which runs before every tool call
+// and handles its own signals. Any other command's context ends at an interrupt.
+func (a *app) commandFor(args []string) (context.Context, *cobra.Command) {
 	if len(args) == 0 || args[0] != "hook" {
-		return a.rootCommand()
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // until the process ends
+		return ctx, a.rootCommand()
 	}
 	root := a.bareCommand()
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(a.hookCommand())
-	return root
+	return context.Background(), root
 }
 
 func (a *app) bareCommand() *cobra.Command {

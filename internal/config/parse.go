@@ -35,7 +35,9 @@ func Parse(data []byte) (*Config, error) {
 // parse leaves each condition to be compiled when it is first needed.
 func parse(data []byte) (*Config, error) {
 	c := defaults()
-	c.text = data
+	if c.text = data; data == nil {
+		return c, nil
+	}
 	if err := readDocument(data, c.keys()); err != nil {
 		return nil, err
 	}

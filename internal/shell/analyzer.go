@@ -2,8 +2,8 @@ package shell
 
 import (
 	"errors"
-	"io"
 	"runtime"
+	"strings"
 )
 
 // This file has the state of one analysis, and the limits on its work.
@@ -97,10 +97,11 @@ func (a *analyzer) unknown(reason, text string) {
 }
 
 // shallowReader fails once the parser that calls it has recursed too deeply.
-type shallowReader struct{ io.Reader }
+// Only a text that takes several reads is long enough for that.
+type shallowReader struct{ *strings.Reader }
 
 func (r shallowReader) Read(into []byte) (int, error) {
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	if midway := r.Len() > 0 && int64(r.Len()) < r.Size(); midway && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errors.New(tooComplex)
 	}
 	return r.Reader.Read(into)

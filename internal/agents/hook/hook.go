@@ -17,6 +17,7 @@ import (
 	"github.com/countersign/countersign/internal/gate"
 	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/stack"
 )
 
 // The hook's own deadlines. Together, and unless gate.hold is set, they stay
@@ -67,7 +68,10 @@ func Run(ctx context.Context, o Options) int {
 	r := &run{Options: o, event: e, deadline: time.NewTimer(o.workTime)}
 	var reply hosts.Reply
 	if err = cmp.Or(o.Broken, err); err == nil {
-		reply, err = within(ctx, r.deadline, "the policy or the store did not answer", func() (hosts.Reply, error) { return r.answer(ctx) })
+		reply, err = within(ctx, r.deadline, "the policy or the store did not answer", func() (hosts.Reply, error) {
+			stack.Reserve()
+			return r.answer(ctx)
+		})
 	}
 	if err != nil {
 		reply = failure(&e, err)

@@ -2,7 +2,9 @@ package calllog
 
 import (
 	"cmp"
-	"crypto/rand"
+	"encoding/base32"
+	"encoding/binary"
+	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -93,8 +95,10 @@ type End struct {
 	Overlapped bool `json:"overlapped,omitzero"`
 }
 
-// NewID returns a short random name for an entry.
-func NewID() string { return strings.ToLower(rand.Text()[:8]) }
+// NewID returns a short random name for an entry. It is no secret.
+func NewID() string {
+	return strings.ToLower(base32.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64()))[:8])
+}
 
 // Ran reports whether the gate let the call be made.
 func (e *Entry) Ran() bool { return e.Decision == Passed || e.Decision == Released || e.Observed }
