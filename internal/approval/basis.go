@@ -155,10 +155,12 @@ func (b *Basis) check() error {
 }
 
 // ReadBasis decodes [Item.Basis].
-func (i *Item) ReadBasis() (basis Basis, err error) {
-	if i.Basis != "" {
-		err = Read([]byte(i.Basis), &basis)
+func (i *Item) ReadBasis() (Basis, error) {
+	if i.Basis == "" {
+		return Basis{}, nil
 	}
+	var basis Basis
+	err := Read([]byte(i.Basis), &basis)
 	return basis, err
 }
 

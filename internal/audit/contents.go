@@ -39,7 +39,8 @@ func writeContents(to io.Writer, signer *Signer, heads []store.Head, period appr
 	if err != nil {
 		return err
 	}
-	return writeLine(to, line{Contents: signed})
+	_, err = io.WriteString(to, approval.MustEncode(line{Contents: signed})+"\n")
+	return err
 }
 
 // allTopics reads from the line after the contents to the last topic's checkpoint.

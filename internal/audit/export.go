@@ -3,9 +3,6 @@ package audit
 import (
 	"bufio"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"hash"
 	"io"
 	"slices"
 	"strings"
@@ -77,7 +74,7 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 	if err != nil {
 		return err
 	}
-	heads, err := readHeads(ctx, s, scope)
+	heads, rows, err := readHeads(ctx, s, scope)
 	switch {
 	case err != nil:
 		return err
@@ -87,7 +84,7 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 		return approval.Refuse(approval.NotFound, "topic %q has no record; check its name", request.Topic)
 	}
 	buffer := bufio.NewWriterSize(to, 64<<10)
-	var out sink = &lineWriter{to: buffer, digest: sha256.New(), signer: signer, store: s}
+	var out sink = newLineWriter(buffer, signer, s.Now)
 	if request.Format == CSV {
 		out = newSpreadsheet(buffer)
 	} else if request.Topic == "" {
@@ -98,8 +95,8 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 		total += head.Seq
 	}
 	for i := 0; err == nil && i < len(heads); i++ {
-		e := &exporter{sink: out, ahead: seqSet{}, head: heads[i], period: period}
-		err = e.export(ctx, s, func(seq int64) { progress.Say(done+seq, total) })
+		e := &exporter{sink: out, ahead: seqSet{}, head: heads[i], rows: rows[heads[i].Topic], period: period}
+		err = e.export(ctx, s, func(events int64) { progress.Say(done+events, total) })
 		done += heads[i].Seq
 	}
 	if err != nil {
@@ -112,23 +109,27 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 type exporter struct {
 	sink sink
 	// ahead holds the events that were written with their item, until the walk reaches them.
-	ahead  seqSet
-	head   store.Head
+	ahead seqSet
+	head  store.Head
+	// rows is how many events and items the topic has.
+	rows   int64
 	period approval.Period
 }
 
-func (e *exporter) export(ctx context.Context, s *store.Store, reached func(seq int64)) error {
+func (e *exporter) export(ctx context.Context, s *store.Store, reached func(events int64)) error {
 	if err := e.sink.begin(header{formatName, e.head.Topic, e.period.Since, e.period.Until}); err != nil {
 		return err
 	}
-	strays, stop := searchStrays(ctx, s, approval.Scope{string(e.head.Topic)})
-	defer stop()
-	err := verifyTopic(ctx, s, e.head, nil, func(u unit) error {
-		reached(u.events[0].Seq)
+	unreached := e.rows - e.head.Seq
+	withholds := e.period != approval.Period{}
+	err := verifyTopic(ctx, s, e.head, nil, withholds, func(u unit) error {
+		if reached(u.checked); u.item != nil {
+			unreached--
+		}
 		return e.write(&u)
 	})
 	if err == nil {
-		err = strays()
+		err = checkStrays(ctx, s, approval.Scope{string(e.head.Topic)}, unreached)
 	}
 	if err != nil {
 		return err
@@ -158,69 +159,4 @@ func (e *exporter) write(u *unit) error {
 		return err
 	}
 	return e.sink.unit(&earlier, events)
-}
-
-// seqSet is a set of events' numbers, at a bit each.
-type seqSet map[int64]uint64
-
-func (s seqSet) add(seq int64) { s[seq/64] |= 1 << (seq % 64) }
-
-// take removes a number, and reports whether it was there.
-func (s seqSet) take(seq int64) bool {
-	word, bit := seq/64, uint64(1)<<(seq%64)
-	if s[word]&bit == 0 {
-		return false
-	}
-	s[word] &^= bit
-	if s[word] == 0 {
-		delete(s, word)
-	}
-	return true
-}
-
-// lineWriter writes JSON Lines, and signs all of a topic's at its end.
-type lineWriter struct {
-	to     io.Writer
-	digest hash.Hash
-	signer *Signer
-	store  *store.Store
-}
-
-func (w *lineWriter) begin(h header) error {
-	w.digest.Reset()
-	return w.write(line{Export: &h})
-}
-
-func (w *lineWriter) write(l line) error { return writeLine(io.MultiWriter(w.to, w.digest), l) }
-
-func writeLine(to io.Writer, l line) error {
-	data, err := approval.Encode(l)
-	if err == nil {
-		_, err = to.Write(append(data, '\n'))
-	}
-	return err
-}
-
-func (w *lineWriter) unit(item *approval.Item, events []chained) (err error) {
-	if item != nil {
-		l := &itemLine{ID: item.ID, Proposed: item.Proposal(), Now: standingOf(item)}
-		for i := range events {
-			l.Events = append(l.Events, events[i].Seq)
-		}
-		err = w.write(line{Item: l})
-	}
-	for i := 0; err == nil && i < len(events); i++ {
-		err = w.write(line{Event: lineOf(&events[i])})
-	}
-	return err
-}
-
-func (w *lineWriter) link(l link) error { return w.write(line{Link: &l}) }
-
-func (w *lineWriter) end(head store.Head) error {
-	signed, err := w.signer.seal(Checkpoint{Topic: head.Topic, Seq: head.Seq, Hash: head.Hash, At: w.store.Now(), lines: hex.EncodeToString(w.digest.Sum(nil))})
-	if err != nil {
-		return err
-	}
-	return w.write(line{Checkpoint: signed})
 }

@@ -107,6 +107,51 @@ func TestNamesWhatWasTamperedWith(t *testing.T) {
 	})
 }
 
+func TestFindsAnItemThatIsInNoChain(t *testing.T) {
+	t.Parallel()
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		o := newOffice(t, newDB(t))
+		o.approved(o.ask("email", `{"n":1}`))
+		o.NoError(o.verify())
+		db := o.database()
+		columns := strings.Join(slices.DeleteFunc(slices.Collect(maps.Keys(o.rows(db, "SELECT * FROM items")[0])), func(name string) bool { return name == "id" }), ", ")
+		_, err := db.Exec("INSERT INTO items (id, " + columns + ") SELECT 'ACT-ZZZZZZ', " + columns + " FROM items")
+		o.NoError(err)
+		o.mismatch(o.verify(), "item ACT-ZZZZZZ was inserted or changed: it is in no chain")
+		o.mismatch(o.owner.Export(t.Context(), audit.Request{Topic: topic}, io.Discard, nil), "item ACT-ZZZZZZ")
+	})
+}
+
+// The verdicts fill more than a page, so the walk passes over them and must pick the chain up behind.
+func TestALongRunOfVerdictsIsVerified(t *testing.T) {
+	t.Parallel()
+	testenv.Engines(t, func(t *testing.T, newDB func(testing.TB) string) {
+		o := newOffice(t, newDB(t))
+		var items []approval.Item
+		for range 260 {
+			items = append(items, o.ask("email", `{}`))
+		}
+		for _, item := range items {
+			o.approved(item)
+		}
+		o.ask("email", `{}`)
+		for _, since := range []string{"", "2001-01-01"} {
+			report, err := audit.VerifyFile(strings.NewReader(o.export(audit.Request{Topic: topic, Since: since})), o.key(), nil)
+			o.NoError(err)
+			o.Equal("261 521", report.Items, report.Events)
+		}
+		for _, change := range [][2]string{
+			{"UPDATE events SET actor = 'user:ben' WHERE seq = 520", "event 520 of"},
+			{"UPDATE events SET item_id = 'ACT-ZZZZZZ' WHERE seq = 510", "event 510 of"},
+			{"DELETE FROM events WHERE seq = 505", "event 505 was removed"},
+		} {
+			_, err := o.database().Exec(change[0])
+			o.NoError(err)
+			o.mismatch(o.verify(), change[1])
+		}
+	})
+}
+
 func TestEarlierCheckpointFindsAnotherHistory(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, "")

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/store"
@@ -25,7 +24,7 @@ func (p Progress) Say(done, total int64) {
 // VerifyStore checks every topic in scope as it stood when the check began, and
 // against any earlier checkpoints. It fails with a [*Mismatch].
 func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earlier Checkpoints, progress Progress) (Report, error) {
-	heads, err := readHeads(ctx, s, scope)
+	heads, rows, err := readHeads(ctx, s, scope)
 	if err != nil {
 		return Report{}, err
 	}
@@ -40,14 +39,12 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 		total += head.Seq
 	}
 	report := Report{Topics: len(heads)}
-	strays, stop := searchStrays(ctx, s, scope)
-	defer stop()
 	for _, head := range heads {
-		err := verifyTopic(ctx, s, head, earlier[head.Topic], func(u unit) error {
+		err := verifyTopic(ctx, s, head, earlier[head.Topic], false, func(u unit) error {
 			if u.item != nil {
 				report.Items++
 			}
-			progress.Say(report.Events+u.events[0].Seq, total)
+			progress.Say(report.Events+u.checked, total)
 			return nil
 		})
 		if err != nil {
@@ -55,32 +52,28 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 		}
 		report.Events += head.Seq
 	}
-	return report, strays()
+	unreached := -report.Events - report.Items
+	for _, count := range rows {
+		unreached += count
+	}
+	return report, checkStrays(ctx, s, scope, unreached)
 }
 
-func readHeads(ctx context.Context, s *store.Store, scope approval.Scope) (heads []store.Head, err error) {
+// readHeads returns the topics in scope, and how many events and items they had at that moment.
+func readHeads(ctx context.Context, s *store.Store, scope approval.Scope) (heads []store.Head, rows map[approval.Topic]int64, err error) {
 	err = s.Read(ctx, func(r store.Reader) error {
-		heads, err = r.Heads(scope)
+		if heads, err = r.Heads(scope); err == nil {
+			rows, err = r.CountRows(scope)
+		}
 		return err
 	})
-	return heads, damaged(err, "", "the table of topics")
+	return heads, rows, damaged(err, "", "the table of topics, or a row's topic,")
 }
 
-// searchStrays runs [checkStrays] beside the caller's own work. result waits for it, and so does stop, after ending it.
-func searchStrays(ctx context.Context, s *store.Store, scope approval.Scope) (result func() error, stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	result = sync.OnceValue(func() error { return checkStrays(ctx, s, scope) })
-	go result() //nolint:errcheck // the caller gets the same error
-	return result, func() {
-		cancel()
-		_ = result()
-	}
-}
-
-// checkStrays finds rows that no chain leads to.
-func checkStrays(ctx context.Context, s *store.Store, scope approval.Scope) error {
+// checkStrays finds rows that no chain leads to. unreached is how many of the events and items the walk has not met.
+func checkStrays(ctx context.Context, s *store.Store, scope approval.Scope, unreached int64) error {
 	return unwrapped(s.Read(ctx, func(r store.Reader) error {
-		topic, what, err := r.Stray(scope)
+		topic, what, err := r.Stray(scope, unreached == 0)
 		if err == nil && what != "" {
 			return &Mismatch{Topic: topic, Problem: what + " was inserted or changed: it is in no chain"}
 		}
@@ -96,11 +89,11 @@ func unwrapped(err error) error {
 	return err
 }
 
-// verifyTopic calls visit with a unit for each event: for an item's first, the
-// unit is the whole item, once that has passed. Items arrive with their later
-// events, so after a mismatch it goes along the chain to name the first bad event.
-func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, visit func(unit) error) error {
-	err := verifyItems(ctx, s, head, earlier, visit)
+// verifyTopic calls visit with a unit for each item, once that has passed, and for each lone event.
+// It visits an item's later events in their places too: all of them with inPlace, and otherwise only some.
+// Items arrive with their later events, so after a mismatch it goes along the chain to name the first bad event.
+func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, inPlace bool, visit func(unit) error) error {
+	err := verifyItems(ctx, s, &walk{head: head, items: true, inPlace: inPlace}, earlier, visit)
 	if _, found := errors.AsType[*Mismatch](err); found {
 		return cmp.Or(verifyChain(ctx, s, head, earlier), err)
 	}
@@ -109,7 +102,7 @@ func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *
 
 func verifyChain(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint) error {
 	c := newChain(head.Topic, earlier)
-	err := eachEvent(ctx, s, head, false, func(u unit) error {
+	err := (&walk{head: head}).each(ctx, s, func(u unit) error {
 		if err := c.start(u.events[0].Seq); err != nil {
 			return err
 		}
@@ -121,12 +114,17 @@ func verifyChain(ctx context.Context, s *store.Store, head store.Head, earlier *
 	return damaged(err, head.Topic, fmt.Sprintf("event %d or one soon after", c.next))
 }
 
-func verifyItems(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, visit func(unit) error) error {
-	t := &storedTopic{chain: newChain(head.Topic, earlier), store: s, head: head, grants: map[approval.ID]approval.Grant{}, uses: map[approval.ID]int{}}
-	err := eachEvent(ctx, s, head, true, func(u unit) error {
+func verifyItems(ctx context.Context, s *store.Store, w *walk, earlier *Checkpoint, visit func(unit) error) error {
+	head := w.head
+	t := &storedTopic{
+		chain: newChain(head.Topic, earlier), comparer: store.NewComparer(), head: head,
+		grants: map[approval.ID]approval.Grant{}, uses: map[approval.ID]int{},
+	}
+	err := w.each(ctx, s, func(u unit) error {
 		if err := t.check(&u); err != nil {
 			return err
 		}
+		u.checked = t.added
 		return visit(u)
 	})
 	if err == nil {
@@ -141,11 +139,11 @@ func verifyItems(ctx context.Context, s *store.Store, head store.Head, earlier *
 // storedTopic compares a topic's rows with what its events say that they hold.
 type storedTopic struct {
 	*chain
-	store   *store.Store
-	head    store.Head
-	pending int
-	grants  map[approval.ID]approval.Grant
-	uses    map[approval.ID]int
+	comparer *store.Comparer
+	head     store.Head
+	pending  int
+	grants   map[approval.ID]approval.Grant
+	uses     map[approval.ID]int
 }
 
 func (t *storedTopic) check(u *unit) error {
@@ -174,7 +172,7 @@ func (t *storedTopic) check(u *unit) error {
 		// It has risen since, without an event.
 		replayed.Priority = min(max(u.item.Priority, replayed.Priority), replayed.PriorityAt(replayed.Deadline))
 	}
-	if column := store.FirstDifference(u.item, &replayed); column != "" {
+	if column := t.comparer.FirstDifference(u.item, &replayed); column != "" {
 		return t.mismatch("item %s was changed: its %s is not what its events say", first.ItemID, column)
 	}
 	return t.noteGrants(u)
@@ -185,18 +183,14 @@ func (t *storedTopic) noteGrants(u *unit) error {
 		t.uses[u.item.Grant]++
 	}
 	for _, event := range u.events {
+		if u.item.Erased() || event.Type != approval.EventGranted && event.Type != approval.EventRevoked {
+			continue
+		}
 		grant := t.grants[u.item.ID]
-		switch {
-		case u.item.Erased():
-			continue
-		case event.Type == approval.EventGranted:
-			if err := approval.Read([]byte(event.Result), &grant); err != nil {
-				return t.mismatch("%s holds no grant", describe(&event.Event))
-			}
-		case event.Type == approval.EventRevoked:
+		if event.Type == approval.EventRevoked {
 			grant.RevokedAt = event.At
-		default:
-			continue
+		} else if err := approval.Read([]byte(event.Result), &grant); err != nil {
+			return t.mismatch("%s holds no grant", describe(&event.Event))
 		}
 		t.grants[u.item.ID] = grant
 	}

@@ -58,6 +58,8 @@ type chain struct {
 	// next has not passed. It is the only memory that grows with the record.
 	joints map[int64]*[jointsPerPage]joint
 	next   int64
+	// added counts the events seen.
+	added int64
 	// lastSeq and lastHash are those of the highest event seen.
 	lastSeq  int64
 	lastHash string
@@ -117,7 +119,7 @@ func (c *chain) add(seq int64, previous, hash string) error {
 		return c.mismatch("the history up to event %d was rewritten after the earlier checkpoint", seq)
 	}
 	left.hash, left.after, right.hash, right.before = abridged(previous), true, abridged(hash), true
-	if seq > c.lastSeq {
+	if c.added++; seq > c.lastSeq {
 		c.lastSeq, c.lastHash = seq, hash
 	}
 	for c.joint(c.next).before {
@@ -131,8 +133,7 @@ func (c *chain) add(seq int64, previous, hash string) error {
 
 // abridged keeps 128 bits of a hash, which still rule out finding another event to match.
 func abridged(hash string) (short [16]byte) {
-	raw, _ := hex.DecodeString(hash) // what is not a hash matches no event's
-	copy(short[:], raw)
+	_, _ = hex.Decode(short[:], []byte(hash[:min(len(hash), 2*len(short))])) // what is not a hash matches no event's
 	return short
 }
 

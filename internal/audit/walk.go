@@ -17,21 +17,33 @@ type unit struct {
 	// item is as stored when it was read, and nil for a lone event.
 	item   *approval.Item
 	events []chained
+	// checked is how many of the topic's events have been verified, with these.
+	checked int64
 }
 
-// eachEvent calls visit for a topic's events in order, as far as head. It reads
-// in short snapshots, so that a slow reader keeps nothing locked, and a page ahead
-// of visit. With units, it also loads the item and all the events behind each first event.
-func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool, visit func(unit) error) error {
+// walk goes through a topic's events in order, as far as head.
+type walk struct {
+	head store.Head
+	// items loads the item and all the events behind each first event.
+	items bool
+	// inPlace reads every later event again when the walk comes to it. Otherwise runs of them are passed over.
+	inPlace bool
+	// ahead holds the events that came with their item, until the walk passes them.
+	ahead seqSet
+}
+
+// each reads in short snapshots, so that a slow reader keeps nothing locked, and a page ahead of visit.
+func (w *walk) each(ctx context.Context, s *store.Store, visit func(unit) error) error {
+	w.ahead = seqSet{}
 	ctx, stop := context.WithCancel(ctx)
 	pages := make(chan []unit, 2)
 	var readErr error
 	go func() {
 		defer close(pages)
-		for last := new(approval.Event); last.Seq < head.Seq; {
+		for last := new(approval.Event); last.Seq < w.head.Seq; {
 			var page []unit
 			readErr = s.Read(ctx, func(r store.Reader) (err error) {
-				if page, err = readPage(r, head, last); err == nil && units {
+				if page, err = readPage(r, w.head, last); err == nil && w.items {
 					page, err = loadItems(r, page)
 				}
 				return err
@@ -39,7 +51,7 @@ func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool,
 			if readErr != nil || len(page) == 0 {
 				return
 			}
-			last = new(page[len(page)-1].events[0].Event)
+			last = w.pass(page)
 			pages <- page
 		}
 	}()
@@ -56,6 +68,25 @@ func eachEvent(ctx context.Context, s *store.Store, head store.Head, units bool,
 	return cmp.Or(err, readErr)
 }
 
+// pass returns the event after which the next page starts. Of a run of events that are not
+// read again, that page still starts with the last, since the event after it needs its hash.
+func (w *walk) pass(page []unit) *approval.Event {
+	last := page[len(page)-1].events[0].Event
+	if w.inPlace {
+		return &last
+	}
+	for i := range page {
+		w.ahead.take(page[i].events[0].Seq)
+		for n := range page[i].upTo(w.head.Seq)[1:] {
+			w.ahead.add(page[i].events[n+1].Seq)
+		}
+	}
+	for w.ahead.has(last.Seq+2) && w.ahead.take(last.Seq+1) {
+		last = approval.Event{Seq: last.Seq + 1}
+	}
+	return &last
+}
+
 func readPage(r store.Reader, head store.Head, last *approval.Event) ([]unit, error) {
 	events, err := r.SmallEvents(head.Topic, last.Seq, int(min(pageEvents, head.Seq-last.Seq)))
 	if err == nil && events == nil {
@@ -63,7 +94,11 @@ func readPage(r store.Reader, head store.Head, last *approval.Event) ([]unit, er
 	}
 	page := make([]unit, 0, len(events))
 	for i := 0; i < len(events) && events[i].Seq <= head.Seq; i++ {
-		page = append(page, unit{events: []chained{{events[i], last.Hash}}})
+		room := 1
+		if events[i].Type == approval.EventQueued {
+			room = 2 // most items have a verdict
+		}
+		page = append(page, unit{events: append(make([]chained, 0, room), chained{events[i], last.Hash})})
 		last = &events[i]
 	}
 	return page, err
@@ -107,9 +142,9 @@ func loadItems(r store.Reader, page []unit) ([]unit, error) {
 	if len(items) < len(ids) {
 		page = page[:places[len(items)]]
 	}
-	return page, r.LaterEvents(ids[:len(items)], func(event approval.Event, previous string) {
+	return page, r.LaterEvents(ids[:len(items)], func(event *approval.Event, previous string) {
 		if u := byID[event.ItemID]; u != nil {
-			u.events = append(u.events, chained{event, previous})
+			u.events = append(u.events, chained{*event, previous})
 		}
 	})
 }

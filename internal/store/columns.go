@@ -25,6 +25,8 @@ type column struct {
 type cell interface {
 	sql.Scanner
 	value() any
+	// equals compares with the same column of another record.
+	equals(other cell) bool
 }
 
 type columns []column
@@ -74,18 +76,28 @@ func (c columns) update(run runner, table string, key column) error {
 		append(c.values(), key.cell.value())...)
 }
 
-// selectAll reads the rows that the rest of a SELECT, from FROM on, yields.
-func selectAll[T any](run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
-	found := []T{}
+// selectEach visits the rows that the rest of a SELECT, from FROM on, yields. Each is read into the same record.
+func selectEach[T any](run runner, layout func(*T) columns, rest string, args []any, visit func(*T)) error {
 	var record T
 	cells := layout(&record)
 	targets := cells.targets()
-	err := run.query("SELECT "+cells.names()+" "+rest, args, func(from row) error {
+	return run.query("SELECT "+cells.names()+" "+rest, args, func(from row) error {
 		record = *new(T)
 		err := from.Scan(targets...)
-		found = append(found, record)
+		visit(&record)
 		return err
 	})
+}
+
+// selectAll is [selectEach] into a list.
+func selectAll[T any](run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
+	return selectUpTo(0, run, layout, rest, args...)
+}
+
+// selectUpTo is [selectAll] where the number of rows to expect is known.
+func selectUpTo[T any](expected int, run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
+	found := make([]T, 0, expected)
+	err := selectEach(run, layout, rest, args, func(record *T) { found = append(found, *record) })
 	return found, err
 }
 
@@ -104,6 +116,8 @@ func text[T ~string](name string, field *T) column { return column{name, textCel
 
 func (c textCell[T]) value() any { return string(*c.field) }
 
+func (c textCell[T]) equals(other cell) bool { return *c.field == *other.(textCell[T]).field }
+
 func (c textCell[T]) Scan(source any) error {
 	stored, ok := source.(string)
 	if !ok {
@@ -118,6 +132,8 @@ type numberCell[T ~int | ~int64] struct{ field *T }
 func number[T ~int | ~int64](name string, field *T) column { return column{name, numberCell[T]{field}} }
 
 func (c numberCell[T]) value() any { return int64(*c.field) }
+
+func (c numberCell[T]) equals(other cell) bool { return *c.field == *other.(numberCell[T]).field }
 
 func (c numberCell[T]) Scan(source any) error {
 	stored, ok := source.(int64)
@@ -137,6 +153,10 @@ func (c timeCell) value() any {
 		return nil
 	}
 	return c.field.UnixMicro()
+}
+
+func (c timeCell) equals(other cell) bool {
+	return *c.field == *other.(timeCell).field || c.value() == other.value()
 }
 
 func (c timeCell) Scan(source any) error {
@@ -165,6 +185,10 @@ func (c jsonCell) value() any {
 	default:
 		return encoded
 	}
+}
+
+func (c jsonCell) equals(other cell) bool {
+	return reflect.DeepEqual(c.field, other.(jsonCell).field) || c.value() == other.value()
 }
 
 func (c jsonCell) Scan(source any) error {
