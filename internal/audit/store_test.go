@@ -118,7 +118,9 @@ func TestFindsAnItemThatIsInNoChain(t *testing.T) {
 		_, err := db.Exec("INSERT INTO items (id, " + columns + ") SELECT 'ACT-ZZZZZZ', " + columns + " FROM items")
 		o.NoError(err)
 		o.mismatch(o.verify(), "item ACT-ZZZZZZ was inserted or changed: it is in no chain")
-		o.mismatch(o.owner.Export(t.Context(), audit.Request{Topic: topic}, io.Discard, nil), "item ACT-ZZZZZZ")
+		if err := o.owner.Export(t.Context(), audit.Request{Topic: topic}, io.Discard, nil); !strings.Contains(fmt.Sprint(err), "item ACT-ZZZZZZ") {
+			t.Errorf("the export gave %v", err)
+		}
 	})
 }
 
