@@ -34,8 +34,11 @@ func readFile(path string, limit int64) ([]byte, error) {
 // readPolicy returns nothing for a file that is missing or blank. A link that
 // leads nowhere is an error, since its target may hold rules.
 func readPolicy(path string) ([]byte, error) {
-	data, err := readFile(path, maxPolicyBytes)
+	var data []byte
+	_, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
+		err = checkLinks(filepath.Dir(path)) // the usual case, and a proxy meets it at every call
+	} else if data, err = readFile(path, maxPolicyBytes); errors.Is(err, fs.ErrNotExist) {
 		err = checkLinks(path)
 	}
 	if err != nil {

@@ -78,11 +78,17 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	c.read(args)
 	var first []approval.Action
 	for _, words := range c.lines(program) {
+		name := guessedName{strings.Join(words, " "), call.Folder, at.Project, at.Home}
+		if words[0] == unknownService && harmlessNames.has(name) {
+			continue
+		}
 		actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
 		if slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil }) {
 			return actions
 		}
-		if first == nil && words[0] != unknownService {
+		if words[0] == unknownService {
+			harmlessNames.add(name)
+		} else if first == nil {
 			first = actions
 		}
 	}
