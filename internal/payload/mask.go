@@ -93,7 +93,7 @@ func (m *masker) read(at int, word string) {
 	switch {
 	case strings.HasPrefix(rest, "://"):
 		m.login(end + len("://"))
-	case keyPrefix(m.text[at:]) != "" && startsWord && m.hideKey(at, shortestKey):
+	case startsWord && len(span(m.text[at:min(at+shortestKey, len(m.text))], isInert)) == shortestKey && keyPrefix(m.text[at:]) != "" && m.hideKey(at, shortestKey):
 	case m.inKey && m.text[at-1] == '\n' && m.hideKey(at, shortestKeyLine):
 	case word == "KEY-----":
 		m.inKey = m.previous == "PRIVATE" && !m.inKey
@@ -107,7 +107,7 @@ func (m *masker) read(at int, word string) {
 		}
 	case len(word) > 2 && isSecretFlag(m.program, word[:2]) && m.program != "login":
 		m.hideValue(word, at+2, false)
-	case isSecretFlag(m.program, word), word == "Bearer", strings.ContainsAny(rest[:min(len(rest), 1)], ` =:"'\`) && isSecretName(word):
+	default:
 		m.named(at, word)
 	}
 }
@@ -118,6 +118,9 @@ func (m *masker) named(at int, name string) {
 	gap := span(m.text[end:], func(c byte) bool { return strings.IndexByte(` =:"'\`, c) >= 0 })
 	isFlag := name[0] == '-'
 	if strings.Count(gap, "=")+strings.Count(gap, ":") != 1 && (!isFlag && name != "Bearer" || !strings.HasPrefix(gap, " ")) {
+		return
+	}
+	if !isSecretFlag(m.program, name) && name != "Bearer" && !isSecretName(name) {
 		return
 	}
 	start := end + len(gap)

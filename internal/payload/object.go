@@ -80,11 +80,11 @@ func (o Object) Members() []Member {
 	}
 	var members []Member
 	for decoder.PeekKind() != '}' {
-		spelling, err := readValue(decoder)
+		spelling, err := readValue(decoder, Value(o))
 		if err != nil {
 			return nil
 		}
-		value, err := readValue(decoder)
+		value, err := readValue(decoder, Value(o))
 		if err != nil {
 			return nil
 		}
@@ -184,9 +184,11 @@ func borrowDecoder(text string) *jsontext.Decoder {
 	return decoder
 }
 
-func readValue(decoder *jsontext.Decoder) (Value, error) {
+// readValue returns the next value as a part of the text that the decoder reads.
+func readValue(decoder *jsontext.Decoder, text Value) (Value, error) {
 	raw, err := decoder.ReadValue()
-	return Value(raw), err
+	end := int(decoder.InputOffset())
+	return text[end-len(raw) : end], err
 }
 
 // Explain restates a JSON syntax error for the person who wrote the text.

@@ -97,7 +97,7 @@ func (v Value) Elements() []Value {
 	}
 	var elements []Value
 	for decoder.PeekKind() != ']' {
-		element, err := readValue(decoder)
+		element, err := readValue(decoder, v)
 		if err != nil {
 			return nil
 		}

@@ -120,7 +120,8 @@ func (d domain) imitates(known domain) bool {
 	if d.registered == known.registered {
 		return false
 	}
-	return d.brand == known.brand || strings.HasPrefix(d.name, known.registered+".") || strings.HasPrefix(d.name, known.registered+"-") ||
+	rest, leads := strings.CutPrefix(d.name, known.registered)
+	return d.brand == known.brand || leads && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "-")) ||
 		len(known.brand) >= shortestBrand && oneSlipApart(d.owned, known.owned)
 }
 

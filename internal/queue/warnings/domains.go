@@ -3,37 +3,47 @@ package warnings
 import (
 	"hash/maphash"
 	"iter"
+	"slices"
 )
 
-// domainIndex finds which of a topic's domains a name imitates, without comparing
-// it with each. Two domains of which [domain.imitates] holds always share a key.
+// comparedOneByOne is how many names can be compared with every domain in the time that an index takes to build.
+const comparedOneByOne = 100
+
+// domainIndex finds which of a topic's domains a name imitates. Once it has been asked about many
+// names, it no longer compares each with all: two domains of which [domain.imitates] holds always share a key.
 type domainIndex struct {
 	// known is in order of recency, and near has places in it by key.
 	known []domain
+	asked int
 	near  map[string][]int
 	// hashes has a bit set for each key of near. It fits the processor's cache, and
 	// spares most of the twenty or so lookups that each name would take.
-	hashes [1 << 13]uint64
+	hashes *[1 << 13]uint64
 	seed   maphash.Seed
 }
 
 func indexDomains(names []string) *domainIndex {
-	x := &domainIndex{near: map[string][]int{}, seed: maphash.MakeSeed()}
+	x := &domainIndex{known: make([]domain, len(names))}
 	for place, name := range names {
+		x.known[place] = parseDomain(name)
+	}
+	return x
+}
+
+func (x *domainIndex) build() {
+	x.near, x.hashes, x.seed = map[string][]int{}, new([1 << 13]uint64), maphash.MakeSeed()
+	for place, known := range x.known {
 		add := func(key []byte) {
 			word, bit := x.bitOf(key)
 			*word |= bit
 			x.near[string(key)] = append(x.near[string(key)], place)
 		}
-		known := parseDomain(name)
-		x.known = append(x.known, known)
 		add([]byte(known.brand))
 		add([]byte(known.registered))
 		for slip := range slips(known.owned) {
 			add(slip)
 		}
 	}
-	return x
 }
 
 func (x *domainIndex) bitOf(key []byte) (word *uint64, bit uint64) {
@@ -44,6 +54,15 @@ func (x *domainIndex) bitOf(key []byte) (word *uint64, bit uint64) {
 // imitated returns the latest known domain that the name could be taken for, or "".
 func (x *domainIndex) imitated(name string) string {
 	d, first := parseDomain(name), len(x.known)
+	if x.asked++; x.asked <= comparedOneByOne {
+		if place := slices.IndexFunc(x.known, d.imitates); place >= 0 {
+			return x.known[place].name
+		}
+		return ""
+	}
+	if x.near == nil {
+		x.build()
+	}
 	try := func(key []byte) {
 		if word, bit := x.bitOf(key); *word&bit == 0 {
 			return
