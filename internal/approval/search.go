@@ -58,11 +58,17 @@ func (q *HistoryQuery) SelectsState(item *Item) bool {
 }
 
 // SearchText returns, on a line each and folded, the texts that a list shows for the item, and its reviewer's note.
-func (i *Item) SearchText() string {
+func (i *Item) SearchText() string { return i.SearchTextWith(i.SearchedLines()) }
+
+// SearchTextWith is [Item.SearchText] where [Item.SearchedLines] has been called already.
+func (i *Item) SearchTextWith(lines string) string { return Fold(string(i.ID)) + lines }
+
+// SearchedLines is what follows the id in [Item.SearchText]. It is the slow part, and can be made before the item has an id.
+func (i *Item) SearchedLines() string {
 	// These are longer than the summary in any list. More would slow every search.
 	const searchedSummary, searchedCommand = 200, 1000
 	if i.Erased() {
-		return Fold(string(i.ID))
+		return ""
 	}
 	content, length := i.Content, searchedSummary
 	if i.Call != nil {
@@ -71,7 +77,7 @@ func (i *Item) SearchText() string {
 		}
 	}
 	summary, _ := content.Summary(length)
-	lines := []string{string(i.ID), i.Kind, payload.Mask(i.Title), summary, string(i.ReviewerNote)}
+	lines := []string{"", i.Kind, payload.Mask(i.Title), summary, string(i.ReviewerNote)}
 	if strings.Contains(summary, "currency: ") {
 		// The inbox shows a payment as "500 EUR".
 		lines = append(lines, payload.Field{Value: content.Get("amount")}.Text()+" "+payload.Field{Value: content.Get("currency")}.Text())

@@ -70,7 +70,7 @@ func (s *Session) Hold(ctx context.Context, request approval.HoldRequest) (appro
 		}
 		if err == nil && !repeat {
 			terms.RunWithinSeconds, answer.Item = ruling.RunWithin.Seconds(), item
-			err = s.create(tx, &answer.Item, terms, ruling)
+			err = s.create(tx, &answer.Item, terms, ruling, "")
 		}
 		switch {
 		case err != nil || answer.Item.Status != approval.Pending:

@@ -43,6 +43,8 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 	if asked := request.Expires(); asked > 0 && (ruling.Expires == 0 || asked < ruling.Expires) {
 		ruling.Expires = asked
 	}
+	item.Kind = terms.Kind
+	searched := item.SearchedLines()
 	var answer approval.Answer
 	err = s.q.store.AttemptTogether(ctx, request.Topic, func(tx *store.Tx) error {
 		switch found, err := findKeyed(tx, item.Key, &answer.Item); {
@@ -65,7 +67,7 @@ func (s *Session) Enqueue(ctx context.Context, request approval.Request) (approv
 			return err
 		}
 		answer.Item = item
-		return s.create(tx, &answer.Item, terms, binding)
+		return s.create(tx, &answer.Item, terms, binding, searched)
 	})
 	if err != nil {
 		return approval.Answer{}, err
@@ -108,13 +110,13 @@ func checkRoom(tx *store.Tx, limit int) (err error) {
 	return nil
 }
 
-// create queues a proposed item at the ruling's bar and clocks.
-func (s *Session) create(tx *store.Tx, item *approval.Item, terms approval.Terms, ruling approval.Ruling) error {
+// create queues a proposed item at the ruling's bar and clocks. For searched, see [store.Tx.Create].
+func (s *Session) create(tx *store.Tx, item *approval.Item, terms approval.Terms, ruling approval.Ruling, searched string) error {
 	if ruling.Expires > 0 {
 		terms.ExpiresAt = tx.Now().Add(ruling.Expires).Truncate(time.Microsecond)
 	}
 	item.Topic, item.Kind, item.Call = tx.Head().Topic, terms.Kind, terms.Call
 	terms.BasisDigest, terms.Escalation = item.BasisDigest(), ruling.Escalation
 	facts := approval.Facts{Digest: item.DigestOf(item.Content), Terms: &terms, Bar: &ruling.Bar, Rule: ruling.Rule}
-	return tx.Create(item, approval.Event{Type: approval.EventQueued, Actor: s.caller.Actor}.With(facts))
+	return tx.Create(item, approval.Event{Type: approval.EventQueued, Actor: s.caller.Actor}.With(facts), searched)
 }

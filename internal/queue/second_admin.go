@@ -94,7 +94,7 @@ func (s *Session) spendOrAsk(tx *store.Tx, change auth.UserChange, item *approva
 	if ruling.Bar.Reviewers = admins; err != nil {
 		return err
 	}
-	if err := s.create(tx, item, terms, ruling); err != nil {
+	if err := s.create(tx, item, terms, ruling, ""); err != nil {
 		return err
 	}
 	return awaitsAdmin(item)

@@ -21,7 +21,7 @@ const (
 	searchOrder   = historyOrder + ", id DESC"
 )
 
-var insertSearch = sync.OnceValue(func() *rowWrite { return insertRows("search", searchColumns(&approval.Item{})) })
+var insertSearch = sync.OnceValue(func() *rowWrite { return insertRows("search", searchColumns(&approval.Item{}, "")) })
 
 // searchKey orders the table as history is ordered.
 func searchKey(i *approval.Item) columns {
@@ -37,8 +37,8 @@ func searchState(i *approval.Item) columns {
 	return columns{text("status", &i.Status), text("state", &state)}
 }
 
-func searchColumns(i *approval.Item) columns {
-	rest := columns{text("words", new(i.SearchText())), text("topic", &i.Topic), text("kind", new(approval.Fold(i.Kind)))}
+func searchColumns(i *approval.Item, words string) columns {
+	rest := columns{text("words", &words), text("topic", &i.Topic), text("kind", new(approval.Fold(i.Kind)))}
 	return slices.Concat(searchKey(i), searchState(i), rest)
 }
 
@@ -56,7 +56,7 @@ func (tx *Tx) reindex(item, was *approval.Item) error {
 
 func (tx *Tx) index(item *approval.Item) error {
 	const replace = " ON CONFLICT (created_at, seq, id) DO UPDATE SET words = excluded.words, status = excluded.status, state = excluded.state"
-	return tx.run.exec(insertSearch().one+replace, searchColumns(item).values()...)
+	return tx.run.exec(insertSearch().one+replace, searchColumns(item, item.SearchText()).values()...)
 }
 
 // NeedsIndex reports whether a checked query is answered from the search table, and so must follow [Store.CatchUp].

@@ -68,7 +68,7 @@ func create(tx *store.Tx, content payload.Object) (approval.Item, error) {
 		Deadline: tx.Now().Add(48 * time.Hour), ExpiresAt: tx.Now().Add(time.Hour),
 	}
 	bar := approval.Bar{Proof: approval.ProofChat, Approvals: 1, Reviewers: []string{"ana"}}
-	err := tx.Create(&item, approval.Event{Type: approval.EventQueued, Actor: "agent:a"}.With(approval.Facts{Terms: &terms, Bar: &bar}))
+	err := tx.Create(&item, approval.Event{Type: approval.EventQueued, Actor: "agent:a"}.With(approval.Facts{Terms: &terms, Bar: &bar}), "")
 	return item, err
 }
 
@@ -129,7 +129,7 @@ func testRowsTogether(t *testing.T, db string) {
 			if i%2 == 1 {
 				terms.ExpiresAt = tx.Now().Add(time.Duration(i) * time.Hour)
 			}
-			err = errors.Join(err, tx.Create(&items[i], approval.Event{Type: approval.EventQueued}.With(approval.Facts{Terms: &terms})))
+			err = errors.Join(err, tx.Create(&items[i], approval.Event{Type: approval.EventQueued}.With(approval.Facts{Terms: &terms}), ""))
 		}
 		// A later statement finds the rows.
 		return errors.Join(err, tx.Record(&items[0], approval.Event{Type: approval.EventCancelled}))

@@ -108,8 +108,9 @@ func (tx *Tx) Due(limit int) ([]approval.Item, error) {
 }
 
 // Create applies its first event to a proposed item and stores both, under an
-// id that the store has never used.
-func (tx *Tx) Create(item *approval.Item, first approval.Event) error {
+// id that the store has never used. searched is its [approval.Item.SearchedLines]
+// if the caller has made those before it took the lock, and otherwise empty.
+func (tx *Tx) Create(item *approval.Item, first approval.Event, searched string) error {
 	tx.stamp(&first)
 	if err := item.Apply(first); err != nil {
 		return err
@@ -117,7 +118,10 @@ func (tx *Tx) Create(item *approval.Item, first approval.Event) error {
 	if err := tx.insert(item); err != nil {
 		return err
 	}
-	if err := tx.run.put(insertSearch(), searchColumns(item).values()); err != nil {
+	if searched == "" {
+		searched = item.SearchedLines()
+	}
+	if err := tx.run.put(insertSearch(), searchColumns(item, item.SearchTextWith(searched)).values()); err != nil {
 		return err
 	}
 	first.ItemID = item.ID
