@@ -27,6 +27,10 @@ func tenConditions() string {
 
 // BenchmarkHook times whole processes, in turn with a Go program that only
 // imports net/http. The ratio is that of their medians.
+//
+// Linux starts a program that was just written faster than one that it has read
+// from the disk. So both are built for each case, and for one they are then
+// dropped from the cache, as a restart would drop them.
 func BenchmarkHook(b *testing.B) {
 	tool := func(event, name, input string) string {
 		return fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q,"tool_input":%s,"tool_use_id":"call_1","cwd":"shop"}`, event, name, input)
@@ -36,8 +40,10 @@ func BenchmarkHook(b *testing.B) {
 	for _, c := range []struct {
 		name, config, event string
 		status              int
+		fromDisk            bool
 	}{
 		{name: "reads", event: tool("PreToolUse", "Bash", reads)},
+		{name: "reads-from-disk", event: tool("PreToolUse", "Bash", reads), fromDisk: true},
 		{name: "reads-with-ten-conditions", config: tenConditions(), event: tool("PreToolUse", "Bash", reads)},
 		{name: "no-objection", event: tool("PreToolUse", "Bash", everyday)},
 		{name: "no-objection-with-rules", config: hookRules, event: tool("PreToolUse", "Bash", everyday)},
@@ -47,7 +53,12 @@ func BenchmarkHook(b *testing.B) {
 		{name: "held", event: tool("PreToolUse", "Bash", `{"command":"git push --force"}`), status: 2},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			home, yardstick := testenv.NewHome(b), testenv.Build(b, "./bench/testdata/httponly")
+			home, yardstick := testenv.NewHome(b), testenv.BuildAnew(b, "./bench/testdata/httponly")
+			home.Binary = testenv.BuildAnew(b, "./cmd/countersign")
+			if c.fromDisk {
+				dropFromCache(b, home.Binary)
+				dropFromCache(b, yardstick)
+			}
 			home.Write("shop/go.mod", "module shop\n")
 			if c.config != "" {
 				home.Configure(c.config)
@@ -71,5 +82,12 @@ func BenchmarkHook(b *testing.B) {
 			b.ReportMetric(hook[len(hook)*99/100], "p99-ms")
 			b.ReportMetric(hook[len(hook)/2]/baseline[len(baseline)/2], "ratio")
 		})
+	}
+}
+
+// dropFromCache needs GNU dd.
+func dropFromCache(b *testing.B, file string) {
+	if output, err := exec.Command("dd", "of="+file, "oflag=nocache", "conv=notrunc,fdatasync", "count=0").CombinedOutput(); err != nil {
+		b.Skipf("dd cannot drop a file from the cache: %v: %s", err, output)
 	}
 }

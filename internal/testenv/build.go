@@ -24,6 +24,14 @@ func Build(t testing.TB, pkg string) string {
 	return program
 }
 
+// BuildAnew is [Build] into a file of the test's own.
+func BuildAnew(t testing.TB, pkg string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), programName(filepath.Base(pkg)))
+	must(t, compile(Root(), pkg, program))
+	return program
+}
+
 func buildOnce(t testing.TB, program string, build func() error) {
 	t.Helper()
 	once, _ := builds.LoadOrStore(program, sync.OnceValue(build))
