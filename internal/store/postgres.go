@@ -37,6 +37,7 @@ func postgresDialect() dialect {
 		lockRows: " FOR UPDATE", lockFreeRows: " FOR UPDATE SKIP LOCKED",
 		clock:  "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
 		rowKey: "id", globOperator: "LIKE",
+		nearbyHash:  "NULL",
 		globPattern: func(glob string) string { return strings.ReplaceAll(escapeLike(glob), "*", "%") },
 		position:    "strpos", amongIDs: "id = ANY ($1)", idList: func(ids []string) any { return ids },
 	}

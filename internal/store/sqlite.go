@@ -36,6 +36,7 @@ const (
 func sqliteDialect() dialect {
 	return dialect{
 		clock: "NULL", rowKey: "rowid", globOperator: "GLOB",
+		nearbyHash:  "(SELECT hash FROM events p WHERE p.rowid = e.rowid - 1 AND p.topic = e.topic AND p.seq = e.seq - 1)",
 		globPattern: strings.NewReplacer("[", "[[]", "?", "[?]").Replace,
 		position:    positionFunction, amongIDs: "id IN (SELECT value FROM json_each($1))",
 		idList: func(ids []string) any { return approval.MustEncode(ids) },

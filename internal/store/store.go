@@ -76,6 +76,8 @@ type dialect struct {
 	clock string
 	// rowKey identifies a row of items as cheaply as possible.
 	rowKey string
+	// nearbyHash is a quick guess, or NULL, at the hash of the event before e in its topic.
+	nearbyHash string
 	// globOperator matches against the pattern that globPattern makes of a glob.
 	globOperator string
 	globPattern  func(glob string) string
