@@ -108,7 +108,7 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 // exporter writes one topic.
 type exporter struct {
 	sink sink
-	// ahead holds the events that were written with their item, until the walk reaches them.
+	// ahead holds the events that were written with their item, and that the walk may come to again.
 	ahead seqSet
 	head  store.Head
 	// rows is how many events and items the topic has.
@@ -120,16 +120,14 @@ func (e *exporter) export(ctx context.Context, s *store.Store, reached func(even
 	if err := e.sink.begin(header{formatName, e.head.Topic, e.period.Since, e.period.Until}); err != nil {
 		return err
 	}
-	unreached := e.rows - e.head.Seq
-	withholds := e.period != approval.Period{}
-	err := verifyTopic(ctx, s, e.head, nil, withholds, func(u unit) error {
-		if reached(u.checked); u.item != nil {
-			unreached--
-		}
+	// An item outside the period is withheld, and each of its events is a link in its own place.
+	w := &walk{head: e.head, items: true, inPlace: e.period != approval.Period{}}
+	err := verifyTopic(ctx, s, w, e.rows, nil, func(u unit) error {
+		reached(u.checked)
 		return e.write(&u)
 	})
 	if err == nil {
-		err = checkStrays(ctx, s, approval.Scope{string(e.head.Topic)}, unreached)
+		err = checkStrays(ctx, s, approval.Scope{string(e.head.Topic)}, true)
 	}
 	if err != nil {
 		return err

@@ -86,6 +86,7 @@ func TestNamesWhatWasTamperedWith(t *testing.T) {
 			"DELETE FROM events WHERE seq = 2":                     "event 2 was removed",
 			"DELETE FROM events WHERE seq = 4":                     "event 4 was removed",
 			"UPDATE events SET seq = 5 WHERE seq = 3":              "event 3 was removed or is out of order",
+			"UPDATE events SET seq = -1 WHERE seq = 3":             "event 3 was removed",
 			"UPDATE items SET content = '{\"n\":9}' WHERE seq = 1": "item FIRST was changed",
 			"UPDATE items SET status = 'approved' WHERE seq = 2":   "item SECOND was changed: its status",
 			"DELETE FROM items WHERE seq = 2":                      "item SECOND was removed",
@@ -142,8 +143,20 @@ func TestALongRunOfVerdictsIsVerified(t *testing.T) {
 			o.NoError(err)
 			o.Equal("261 521", report.Items, report.Events)
 		}
+		// Without the key, a second event 515 can hide in the run.
+		for _, statement := range []string{
+			"CREATE TABLE unkeyed AS SELECT * FROM events", "DROP TABLE events", "ALTER TABLE unkeyed RENAME TO events",
+			"INSERT INTO events SELECT topic, 515, '', type, at, actor, proof, facts, text_digest, hash, salt, note, patch, result FROM events WHERE seq = 515",
+		} {
+			_, err := o.database().Exec(statement)
+			o.NoError(err)
+		}
+		o.mismatch(o.verify(), "event 515")
+		if o.owner.Export(t.Context(), audit.Request{Topic: topic}, io.Discard, nil) == nil {
+			t.Error("it was exported and signed with an inserted event")
+		}
 		for _, change := range [][2]string{
-			{"UPDATE events SET actor = 'user:ben' WHERE seq = 520", "event 520 of"},
+			{"UPDATE events SET actor = 'user:ben' WHERE seq = 512", "event 512 of"},
 			{"UPDATE events SET item_id = 'ACT-ZZZZZZ' WHERE seq = 510", "event 510 of"},
 			{"DELETE FROM events WHERE seq = 505", "event 505 was removed"},
 		} {

@@ -40,7 +40,8 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 	}
 	report := Report{Topics: len(heads)}
 	for _, head := range heads {
-		err := verifyTopic(ctx, s, head, earlier[head.Topic], false, func(u unit) error {
+		w := &walk{head: head, items: true}
+		err := verifyTopic(ctx, s, w, rows[head.Topic], earlier[head.Topic], func(u unit) error {
 			if u.item != nil {
 				report.Items++
 			}
@@ -52,11 +53,8 @@ func VerifyStore(ctx context.Context, s *store.Store, scope approval.Scope, earl
 		}
 		report.Events += head.Seq
 	}
-	unreached := -report.Events - report.Items
-	for _, count := range rows {
-		unreached += count
-	}
-	return report, checkStrays(ctx, s, scope, unreached)
+	// This also covers rows under a topic that has no head, or that an index lacks.
+	return report, checkStrays(ctx, s, scope, false)
 }
 
 // readHeads returns the topics in scope, and how many events and items they had at that moment.
@@ -70,10 +68,10 @@ func readHeads(ctx context.Context, s *store.Store, scope approval.Scope) (heads
 	return heads, rows, damaged(err, "", "the table of topics, or a row's topic,")
 }
 
-// checkStrays finds rows that no chain leads to. unreached is how many of the events and items the walk has not met.
-func checkStrays(ctx context.Context, s *store.Store, scope approval.Scope, unreached int64) error {
+// checkStrays finds rows that no chain leads to. For onlyGrants, see [store.Reader.Stray].
+func checkStrays(ctx context.Context, s *store.Store, scope approval.Scope, onlyGrants bool) error {
 	return unwrapped(s.Read(ctx, func(r store.Reader) error {
-		topic, what, err := r.Stray(scope, unreached == 0)
+		topic, what, err := r.Stray(scope, onlyGrants)
 		if err == nil && what != "" {
 			return &Mismatch{Topic: topic, Problem: what + " was inserted or changed: it is in no chain"}
 		}
@@ -89,13 +87,23 @@ func unwrapped(err error) error {
 	return err
 }
 
-// verifyTopic calls visit with a unit for each item, once that has passed, and for each lone event.
-// It visits an item's later events in their places too: all of them with inPlace, and otherwise only some.
+// verifyTopic calls visit with a unit for each item, once that has passed, and for each other event
+// that the walk reads. It must meet all of the topic's events and items, which are rows in number.
 // Items arrive with their later events, so after a mismatch it goes along the chain to name the first bad event.
-func verifyTopic(ctx context.Context, s *store.Store, head store.Head, earlier *Checkpoint, inPlace bool, visit func(unit) error) error {
-	err := verifyItems(ctx, s, &walk{head: head, items: true, inPlace: inPlace}, earlier, visit)
+func verifyTopic(ctx context.Context, s *store.Store, w *walk, rows int64, earlier *Checkpoint, visit func(unit) error) error {
+	unreached := rows - w.head.Seq
+	err := verifyItems(ctx, s, w, earlier, func(u unit) error {
+		if u.item != nil {
+			unreached--
+		}
+		return visit(u)
+	})
+	if err == nil && unreached != 0 {
+		err = cmp.Or(checkStrays(ctx, s, approval.Scope{string(w.head.Topic)}, false),
+			error(&Mismatch{Topic: w.head.Topic, Problem: "an event or an item was inserted: it is in no chain"}))
+	}
 	if _, found := errors.AsType[*Mismatch](err); found {
-		return cmp.Or(verifyChain(ctx, s, head, earlier), err)
+		return cmp.Or(verifyChain(ctx, s, w.head, earlier), err)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -71,6 +72,9 @@ func surviveSignals(parent context.Context) (_ context.Context, listen func()) {
 		signalled, _ := signal.NotifyContext(ctx, signals...) // until the process ends
 		context.AfterFunc(signalled, cancel)
 	})
+	if runtime.GOOS == "windows" {
+		listen() // there an ignored interrupt still ends the process
+	}
 	time.AfterFunc(quickHook, listen)
 	return ctx, listen
 }

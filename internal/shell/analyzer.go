@@ -97,7 +97,7 @@ func (a *analyzer) unknown(reason, text string) {
 }
 
 // shallowReader fails once the parser that calls it has recursed too deeply.
-// Only a text that takes several reads is long enough for that.
+// A text that fits one read is too short to do harm, and is spared the check.
 type shallowReader struct{ *strings.Reader }
 
 func (r shallowReader) Read(into []byte) (int, error) {

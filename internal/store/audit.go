@@ -64,7 +64,7 @@ func (r Reader) LaterEvents(ids []string, visit func(event *approval.Event, prev
 		previous string
 	}
 	layout := func(c *chained) columns {
-		return append(eventColumns(&c.Event), text("COALESCE("+r.sql.nearbyHash+", (SELECT hash FROM events p WHERE p.topic = e.topic AND p.seq = e.seq - 1), '')", &c.previous))
+		return append(eventColumns(&c.Event), text("COALESCE("+r.sql.nearbyHash+", (SELECT hash FROM events p WHERE p.topic = e.topic AND p.seq = e.seq - 1 LIMIT 1), '')", &c.previous))
 	}
 	return selectEach(r.run, layout, "FROM events e WHERE item_"+r.sql.amongIDs+" AND type <> 'queued' ORDER BY item_id, seq", []any{r.sql.idList(ids)},
 		func(event *chained) { visit(&event.Event, event.previous) })
