@@ -156,7 +156,7 @@ func (c timeCell) value() any {
 }
 
 func (c timeCell) equals(other cell) bool {
-	return *c.field == *other.(timeCell).field || c.value() == other.value()
+	return c.field.Equal(*other.(timeCell).field) || c.value() == other.value()
 }
 
 func (c timeCell) Scan(source any) error {
