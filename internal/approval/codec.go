@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -23,14 +22,6 @@ const hostAddedArgument = "wait_for_previous"
 // Encode returns the JSON that every surface gives for a result. Content keeps
 // its bytes, and times, actors, proofs, outcomes and notes that are unset are null.
 func Encode(value any) ([]byte, error) { return json.Marshal(value, encoding()) }
-
-// EncodeLine adds what [Encode] returns to a buffer, and a line feed.
-func EncodeLine(to *bytes.Buffer, value any) error {
-	if err := json.MarshalWrite(to, value, encoding()); err != nil {
-		return err
-	}
-	return to.WriteByte('\n')
-}
 
 // MustEncode is [Encode] for a value whose texts have been checked.
 func MustEncode(value any) string {

@@ -71,10 +71,6 @@ type eventLine struct {
 	Previous string `json:"previous"`
 }
 
-func lineOf(e *chained) *eventLine {
-	return &eventLine{Event: e.Event, TextSalt: e.Salt, Digest: e.TextDigest, Previous: e.Previous}
-}
-
 func (l *eventLine) chained() chained {
 	e := chained{l.Event, l.Previous}
 	e.Salt, e.TextDigest = l.TextSalt, l.Digest

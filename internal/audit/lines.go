@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"hash"
@@ -19,8 +18,7 @@ type lineWriter struct {
 	now    func() time.Time
 
 	digest hash.Hash
-	// text holds one line.
-	text bytes.Buffer
+	lines  encoder
 }
 
 func newLineWriter(to io.Writer, signer *Signer, now func() time.Time) *lineWriter {
@@ -33,27 +31,35 @@ func (w *lineWriter) begin(h header) error {
 }
 
 func (w *lineWriter) write(l line) error {
-	w.text.Reset()
-	if err := approval.EncodeLine(&w.text, &l); err != nil {
+	data, err := approval.Encode(l)
+	if err != nil {
 		return err
 	}
-	w.digest.Write(w.text.Bytes())
-	_, err := w.to.Write(w.text.Bytes())
+	return w.send(append(data, '\n'))
+}
+
+func (w *lineWriter) send(text []byte) error {
+	w.digest.Write(text)
+	_, err := w.to.Write(text)
 	return err
 }
 
-func (w *lineWriter) unit(item *approval.Item, events []chained) (err error) {
+func (w *lineWriter) unit(item *approval.Item, events []chained) error {
+	w.lines = encoder{text: w.lines.text[:0]}
 	if item != nil {
-		l := &itemLine{ID: item.ID, Proposed: item.Proposal(), Now: standingOf(item)}
+		l := itemLine{ID: item.ID, Events: make([]int64, len(events)), Proposed: item.Proposal(), Now: standingOf(item)}
 		for i := range events {
-			l.Events = append(l.Events, events[i].Seq)
+			l.Events[i] = events[i].Seq
 		}
-		err = w.write(line{Item: l})
+		w.lines.item(&l)
 	}
-	for i := 0; err == nil && i < len(events); i++ {
-		err = w.write(line{Event: lineOf(&events[i])})
+	for i := range events {
+		w.lines.event(&events[i])
 	}
-	return err
+	if w.lines.err != nil {
+		return w.lines.err
+	}
+	return w.send(w.lines.text)
 }
 
 func (w *lineWriter) link(l link) error { return w.write(line{Link: &l}) }
