@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"io"
 	"slices"
 	"strconv"
 	"time"
@@ -30,17 +29,16 @@ func (c *contents) add(topic approval.Topic, seq int64, hash string, period appr
 
 func (c *contents) digest() string { return payload.Digest(contentsOrigin, *c...) }
 
-func writeContents(to io.Writer, signer *Signer, heads []store.Head, period approval.Period) error {
+func (w *lineWriter) contents(heads []store.Head, period approval.Period) error {
 	var listed contents
 	for _, head := range heads {
 		listed.add(head.Topic, head.Seq, head.Hash, period)
 	}
-	signed, err := signer.signLines(contentsOrigin, strconv.Itoa(len(heads)), listed.digest())
+	signed, err := w.signer.signLines(contentsOrigin, strconv.Itoa(len(heads)), listed.digest())
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(to, approval.MustEncode(line{Contents: signed})+"\n")
-	return err
+	return w.write(line{Contents: signed})
 }
 
 // allTopics reads from the line after the contents to the last topic's checkpoint.

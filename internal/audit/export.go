@@ -84,11 +84,12 @@ func Export(ctx context.Context, s *store.Store, signer *Signer, scope approval.
 		return approval.Refuse(approval.NotFound, "topic %q has no record; check its name", request.Topic)
 	}
 	buffer := bufio.NewWriterSize(to, 64<<10)
-	var out sink = newLineWriter(buffer, signer, s.Now)
+	lines := newLineWriter(buffer, signer, s.Now)
+	var out sink = lines
 	if request.Format == CSV {
 		out = newSpreadsheet(buffer)
 	} else if request.Topic == "" {
-		err = writeContents(buffer, signer, heads, period)
+		err = lines.contents(heads, period)
 	}
 	var done, total int64
 	for _, head := range heads {

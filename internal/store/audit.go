@@ -13,7 +13,7 @@ func IsDamaged(err error) bool { return errors.Is(err, errDamaged) }
 // SmallEvents reads the count events of a topic that follow the given one, in one pass where
 // [Reader.Events] needs two. It returns none unless it finds them all, and all are small.
 func (r Reader) SmallEvents(topic approval.Topic, after int64, count int) ([]approval.Event, error) {
-	events, err := selectUpTo(count, r.run, eventColumns, "FROM events WHERE topic = $1 AND seq > $2 AND seq <= $3 AND "+eventBytes+" <= $4 ORDER BY seq",
+	events, err := selectExpecting(count, r.run, eventColumns, "FROM events WHERE topic = $1 AND seq > $2 AND seq <= $3 AND "+eventBytes+" <= $4 ORDER BY seq",
 		string(topic), after, after+int64(count), partBytes/count)
 	if IsDamaged(err) || err == nil && len(events) < count {
 		return nil, nil
@@ -25,7 +25,7 @@ func (r Reader) SmallEvents(topic approval.Topic, after int64, count int) ([]app
 // index, which is much faster than by their random ids. It returns none unless it finds them all, and all are small.
 func (r Reader) SmallItemsOf(queued []*approval.Event) ([]approval.Item, error) {
 	first, last := queued[0], queued[len(queued)-1]
-	items, err := r.itemsUpTo(len(queued), " WHERE topic = $1 AND (created_at, seq) >= ($2, $3) AND (created_at, seq) <= ($4, $5) AND "+itemBytes+" <= $6 ORDER BY created_at, seq LIMIT $7",
+	items, err := r.itemsExpecting(len(queued), " WHERE topic = $1 AND (created_at, seq) >= ($2, $3) AND (created_at, seq) <= ($4, $5) AND "+itemBytes+" <= $6 ORDER BY created_at, seq LIMIT $7",
 		string(first.Topic), first.At.UnixMicro(), first.Seq, last.At.UnixMicro(), last.Seq, partBytes/len(queued), len(queued))
 	if IsDamaged(err) || err == nil && !slices.EqualFunc(items, queued, func(item approval.Item, event *approval.Event) bool { return item.ID == event.ItemID }) {
 		return nil, nil

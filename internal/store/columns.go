@@ -91,11 +91,11 @@ func selectEach[T any](run runner, layout func(*T) columns, rest string, args []
 
 // selectAll is [selectEach] into a list.
 func selectAll[T any](run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
-	return selectUpTo(0, run, layout, rest, args...)
+	return selectExpecting(0, run, layout, rest, args...)
 }
 
-// selectUpTo is [selectAll] where the number of rows to expect is known.
-func selectUpTo[T any](expected int, run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
+// selectExpecting is [selectAll] where the number of rows to expect is known.
+func selectExpecting[T any](expected int, run runner, layout func(*T) columns, rest string, args ...any) ([]T, error) {
 	found := make([]T, 0, expected)
 	err := selectEach(run, layout, rest, args, func(record *T) { found = append(found, *record) })
 	return found, err

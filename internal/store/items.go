@@ -62,11 +62,11 @@ const (
 )
 
 func (r Reader) items(rest string, args ...any) ([]approval.Item, error) {
-	return r.itemsUpTo(0, rest, args...)
+	return r.itemsExpecting(0, rest, args...)
 }
 
-func (r Reader) itemsUpTo(expected int, rest string, args ...any) ([]approval.Item, error) {
-	items, err := selectUpTo(expected, r.run, itemColumns, "FROM items"+rest, args...)
+func (r Reader) itemsExpecting(expected int, rest string, args ...any) ([]approval.Item, error) {
+	items, err := selectExpecting(expected, r.run, itemColumns, "FROM items"+rest, args...)
 	for i := range items {
 		items[i].WasModified = items[i].OriginalContent != ""
 		if broken := items[i].ShowBasis(); broken != nil {
