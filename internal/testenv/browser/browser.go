@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,10 +26,14 @@ type Tab struct {
 	clicks  int
 }
 
+// errPageLeft means that another page arrived before a script's answer. The script may have run.
+var errPageLeft = errors.New("the page was left")
+
 // driver is what differs between browsers.
 type driver interface {
 	visit(url string) error
 	// eval returns the JSON of an expression's value, or of the promise that it makes.
+	// It can fail with [errPageLeft].
 	eval(expression string) ([]byte, error)
 	// click clicks once or, if again is not zero, a second time that much later.
 	click(x, y int, again time.Duration) error
@@ -44,9 +49,15 @@ func (tab *Tab) check(err error) {
 }
 
 // Eval returns the value of a JavaScript expression, or of the promise that it makes.
+// A page can give way to another at any moment, as when it reloads itself after
+// Back. The expression is then put to that one.
 func Eval[T any](tab *Tab, expression string) (value T) {
 	tab.t.Helper()
 	data, err := tab.driver.eval(expression)
+	for end := time.Now().Add(testenv.Patience); errors.Is(err, errPageLeft) && time.Now().Before(end); {
+		tab.Until("true")
+		data, err = tab.driver.eval(expression)
+	}
 	tab.check(err)
 	if len(data) > 0 {
 		tab.check(approval.Read(data, &value))
@@ -78,13 +89,23 @@ func (tab *Tab) Loads(leave func()) {
 // Reload loads the page again. If that sends a form again, it does so without asking.
 func (tab *Tab) Reload() {
 	tab.t.Helper()
-	tab.Loads(func() { Eval[any](tab, "void location.reload()") })
+	tab.leaveBy("void location.reload()")
 }
 
 // Back goes one page back.
 func (tab *Tab) Back() {
 	tab.t.Helper()
-	tab.Loads(func() { Eval[any](tab, "void history.back()") })
+	tab.leaveBy("void history.back()")
+}
+
+// leaveBy runs a script that leads to another page, once, and waits for that page.
+func (tab *Tab) leaveBy(script string) {
+	tab.t.Helper()
+	tab.Loads(func() {
+		if _, err := tab.driver.eval(script); !errors.Is(err, errPageLeft) {
+			tab.check(err)
+		}
+	})
 }
 
 // SignIn spends a sign-in link.
@@ -114,7 +135,8 @@ func (tab *Tab) awaitValue(expression string) []byte {
 		}
 		time.Sleep(pause)
 	}
-	tab.t.Fatalf("never true: %s\nThe page reads:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+	text, err := tab.driver.eval("document.body.innerText")
+	tab.t.Fatalf("never true: %s\nThe page reads: %s (%v)", expression, text, err)
 	return nil
 }
 

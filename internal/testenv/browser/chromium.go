@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
@@ -115,7 +117,13 @@ func (c chromium) resize(width, height int64) error {
 func (c chromium) eval(expression string) ([]byte, error) {
 	ctx, stop := context.WithTimeout(c.ctx, testenv.Patience)
 	defer stop()
-	return chromedp.Run(ctx, chromedp.Evaluate[[]byte](expression, chromedp.EvalAwaitPromise))
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[[]byte](expression, chromedp.EvalAwaitPromise))
+	// The protocol has one code, and several messages, for a page that has gone. What a script throws has another type.
+	const pageGone = -32000
+	if failure, ok := errors.AsType[*cdproto.Error](err); ok && failure.Code == pageGone {
+		err = fmt.Errorf("%w: %w", errPageLeft, err)
+	}
+	return value, err
 }
 
 func (c chromium) click(x, y int, again time.Duration) error {

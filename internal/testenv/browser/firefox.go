@@ -110,6 +110,9 @@ func (f *firefox) resize(width, height int64) error {
 
 func (f *firefox) eval(expression string) ([]byte, error) {
 	result, err := f.call("WebDriver:ExecuteScript", object{"script": "return (" + expression + ")", "args": []any{}})
+	if err != nil && strings.Contains(err.Error(), "Document was unloaded") {
+		err = fmt.Errorf("%w: %w", errPageLeft, err)
+	}
 	return []byte(result.Get("value")), err
 }
 
