@@ -57,6 +57,7 @@ func (s *Session) standsNow(tx *store.Tx, item *approval.Item, drift string) (bo
 
 // objection says why an item's approval no longer holds, or returns "". Drift
 // says what has changed about a call, if anything has. During a pause it refuses.
+// A new objection that a verdict does not check also belongs in [ballot.tellSleepers].
 func (s *Session) objection(tx *store.Tx, item *approval.Item, drift string) (reason string, err error) {
 	if err := refuseIfPaused(tx.Reader, item); err != nil {
 		return "", err

@@ -20,7 +20,7 @@ func pauseState(r store.Reader) (approval.PauseState, error) {
 // refuseIfPaused refuses to let an approved item be acted on during a pause that covers it.
 func refuseIfPaused(r store.Reader, item *approval.Item) error {
 	state, err := pauseState(r)
-	if state.Claims || state.Paused && item.Call != nil {
+	if stops(state, item) {
 		return approval.Refuse(approval.Conflict,
 			"Countersign is paused, so %s does not run although it is approved; tell the user, and try again once they resume it", item.ID)
 	}
@@ -78,4 +78,9 @@ func (s *Session) setPause(tx *store.Tx, wanted approval.PauseState) error {
 		err = tx.ChangeSetting(s.caller, store.ClaimsPaused, strconv.FormatBool(claims))
 	}
 	return err
+}
+
+// stops reports whether a pause keeps the item's approval from being acted on.
+func stops(state approval.PauseState, item *approval.Item) bool {
+	return state.Claims || state.Paused && item.Call != nil
 }

@@ -33,6 +33,8 @@ type ballot struct {
 	groups []string
 	// assertion is set once a passkey has proved the verdict.
 	assertion *approval.Assertion
+	// handover is set once an approval has found waiters asleep.
+	handover *handover
 }
 
 // speaker returns whose word a request is, and what that alone proves.

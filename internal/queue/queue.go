@@ -29,7 +29,8 @@ type Queue struct {
 	users    *auth.Directory
 	settings config.Settings
 	// looking has an element for each waiter that is reading the store.
-	looking chan struct{}
+	looking  chan struct{}
+	sleepers sleepers
 }
 
 // Open opens the store and the policy beside it. It fails if the policy is broken.
@@ -45,6 +46,7 @@ func Open(ctx context.Context, options Options) (_ *Queue, err error) {
 		return nil, err
 	}
 	q := &Queue{store: db, policy: rules, settings: s, looking: make(chan struct{}, maxLooking)}
+	q.sleepers.byItem = map[approval.ID][]*sleeper{}
 	q.users = auth.NewDirectory(db, s.KeyFile).WithSecondAdmin(secondAdmin{q})
 	if s.AdminSecret != "" || s.Require2FA {
 		if err := q.users.Adopt(ctx, approval.LocalUser(config.Login(), false), s.AdminSecret, s.Require2FA); err != nil {

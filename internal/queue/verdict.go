@@ -36,7 +36,7 @@ func (s *Session) WithdrawVote(ctx context.Context, verdict approval.Verdict) (a
 
 // decide does what every verdict shares. It asks only for the right to ask: an
 // agent may relay a verdict, and the item's bar says whether that is enough.
-func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid error, cast func(*ballot) error) (approval.Answer, error) {
+func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid error, cast func(*ballot) error) (committed approval.Answer, err error) {
 	if !s.caller.Role.Has(approval.MayAsk) {
 		return approval.Answer{}, s.caller.Require(approval.MayDecide)
 	}
@@ -45,11 +45,11 @@ func (s *Session) decide(ctx context.Context, verdict approval.Verdict, invalid 
 	}
 	b := &ballot{session: s, verdict: verdict}
 	if verdict.Code != "" {
-		var err error
 		if b.keys, err = s.q.users.Keys(ctx); err != nil {
 			return approval.Answer{}, err
 		}
 	}
+	defer func() { b.handover.end(&committed.Item) }()
 	return s.change(ctx, verdict.Ref, func(tx *store.Tx, answer *approval.Answer) error {
 		b.tx, b.item = tx, &answer.Item
 		if answer.AlreadySettled = b.item.Status != approval.Pending; answer.AlreadySettled {
@@ -111,6 +111,11 @@ func (b *ballot) agree(edit *approval.Edit) error {
 		facts.AdminSeq, facts.Groups = b.adminSeq, vote.Groups
 	}
 	event.Actor, event.Proof, facts.Bar, facts.Assertion = vote.By, vote.Proof, b.raised(bar), b.assertion
+	if event.Type == approval.EventApproved || event.Type == approval.EventModified {
+		if err := b.tellSleepers(); err != nil {
+			return err
+		}
+	}
 	return b.record(event.With(facts))
 }
 

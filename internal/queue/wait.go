@@ -47,14 +47,31 @@ func (s *Session) Await(ctx context.Context, request approval.WaitRequest) (*app
 		} else if waited != nil || err != nil {
 			return waited, err
 		}
-		select {
-		case <-changed:
-		case <-time.After(nap):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if waited, err := s.sleep(ctx, request.ID, changed, nap); waited != nil || err != nil {
+			return waited, err
 		}
 	}
 }
+
+// sleep returns after a change or a nap, with the result of the wait if a verdict has handed it over.
+func (s *Session) sleep(ctx context.Context, id approval.ID, changed <-chan struct{}, nap time.Duration) (*approval.Waited, error) {
+	awake := func() *approval.Waited { return nil }
+	if s.mayActOnApproval() {
+		awake = s.q.sleepers.add(id)
+	}
+	select {
+	case <-changed:
+	case <-time.After(nap):
+	case <-ctx.Done():
+	}
+	told := awake()
+	if ctx.Err() != nil || told == nil || s.privacy(s.q.policy.Last()).Hides(&told.Item) {
+		return nil, ctx.Err()
+	}
+	return told, nil
+}
+
+func (s *Session) mayActOnApproval() bool { return s.caller.Role.Has(approval.MayAsk) }
 
 // lookAside runs [Session.look] on another goroutine, for a few waiters at a
 // time. A query needs a deep stack, which thousands that arrive or wake
@@ -78,7 +95,7 @@ func (s *Session) lookAside(ctx context.Context, request *approval.WaitRequest, 
 // sleep. It fills in the request's topic.
 func (s *Session) look(ctx context.Context, request *approval.WaitRequest, end time.Time) (*approval.Waited, time.Duration, error) {
 	item, err := s.current(ctx, request.Ref)
-	if err == nil && item.Call == nil && item.Unclaimed() && s.caller.Role.Has(approval.MayAsk) {
+	if err == nil && item.Call == nil && item.Unclaimed() && s.mayActOnApproval() {
 		item, err = s.tell(ctx, item.Ref())
 	}
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 type Reader struct {
 	run runner
 	sql *dialect
-	// settings, if not nil, holds all of them, read once for a batch.
+	// settings, if not nil, holds all of them, read once for a batch or with an item.
 	settings map[Setting]string
 	privacy  Privacy
 }

@@ -85,7 +85,16 @@ func (tx *Tx) Head() Head { return tx.head }
 
 // Load returns an item of the locked topic, or [approval.Missing].
 func (tx *Tx) Load(id approval.ID) (approval.Item, error) {
-	return tx.Item(approval.Scope{string(tx.head.Topic)}, approval.Ref{Topic: tx.head.Topic, ID: id})
+	// Whoever changes an item also asks for settings, which can share its round trip.
+	settings, err := prefetchSettings(tx.run)
+	if err != nil {
+		return approval.Item{}, err
+	}
+	item, err := tx.Item(approval.Scope{string(tx.head.Topic)}, approval.Ref{Topic: tx.head.Topic, ID: id})
+	if err == nil {
+		tx.settings = settings
+	}
+	return item, err
 }
 
 // Keyed returns the topic's item with the given [approval.Tracking.Key].
