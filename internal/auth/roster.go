@@ -13,7 +13,7 @@ import (
 
 const (
 	// rosterInterval is how often a running roster looks for changes.
-	rosterInterval = 200 * time.Millisecond
+	rosterInterval = 400 * time.Millisecond
 	// rosterTrust is how old a reading may be and still admit a token.
 	rosterTrust   = 800 * time.Millisecond
 	rosterTimeout = 5 * time.Second
