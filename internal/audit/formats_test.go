@@ -61,9 +61,24 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 				signIns, err := o.Queue.Users().UpstreamVault().Read(t.Context(), "billing")
 				o.NoError(err)
 				o.Equal(fmt.Sprint(version > 1), signIns["target"] == "tokens")
+				o.countsItsItems()
 				o.NoError(o.verify())
 			})
 		})
+	}
+}
+
+// countsItsItems checks history's total before and after a search, which brings a migrated store's counts up to date.
+func (o *office) countsItsItems() {
+	for range 2 {
+		o.ask("email", `{"n":1}`)
+		var stored int
+		o.NoError(o.database().QueryRow("SELECT count(*) FROM items").Scan(&stored))
+		page, err := o.owner.History(o.Context(), approval.HistoryQuery{Limit: 1})
+		o.NoError(err)
+		o.Equal(fmt.Sprint(stored), page.Total)
+		_, err = o.owner.History(o.Context(), approval.HistoryQuery{Search: "anything"})
+		o.NoError(err)
 	}
 }
 

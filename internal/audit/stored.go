@@ -149,7 +149,8 @@ type storedTopic struct {
 	*chain
 	comparer *store.Comparer
 	head     store.Head
-	pending  int
+	// items counts those that have been checked, and pending those of them that are.
+	items, pending int
 	grants   map[approval.ID]approval.Grant
 	uses     map[approval.ID]int
 }
@@ -175,7 +176,7 @@ func (t *storedTopic) check(u *unit) error {
 	if err != nil {
 		return err
 	}
-	if replayed.Status == approval.Pending {
+	if t.items++; replayed.Status == approval.Pending {
 		t.pending++
 		// It has risen since, without an event.
 		replayed.Priority = min(max(u.item.Priority, replayed.Priority), replayed.PriorityAt(replayed.Deadline))
@@ -214,6 +215,9 @@ func (t *storedTopic) checkTallies(r store.Reader) error {
 	}
 	if t.head.Pending != t.pending {
 		return t.mismatch("the count of pending items was changed in the table of topics")
+	}
+	if items, known := t.head.Items(); known && items != t.items {
+		return t.mismatch("the count of items was changed in the table of topics")
 	}
 	stored, err := r.AllGrants(t.topic)
 	for _, grant := range stored {

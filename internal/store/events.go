@@ -19,12 +19,17 @@ type Head struct {
 	Pending int
 	// indexed is the last event up to which the search table has the topic's items.
 	indexed int64
+	// indexedItems counts the items that were queued up to that event.
+	indexedItems int
 }
+
+// Items returns how many items the topic has. That is unknown while its search index is behind.
+func (h *Head) Items() (count int, known bool) { return h.indexedItems, h.indexed == h.Seq }
 
 func headColumns(h *Head) columns {
 	return columns{
 		text("topic", &h.Topic), number("seq", &h.Seq), text("hash", &h.Hash), moment("last_at", &h.At),
-		number("pending", &h.Pending), number("indexed_seq", &h.indexed),
+		number("pending", &h.Pending), number("indexed_seq", &h.indexed), number("indexed_items", &h.indexedItems),
 	}
 }
 

@@ -135,6 +135,7 @@ func (r Reader) Pending(scope approval.Scope, limit int) (Listing, error) {
 // stands in for the query's topic. See also [NeedsIndex].
 func (r Reader) History(scope approval.Scope, query *approval.HistoryQuery, period approval.Period) (Listing, error) {
 	f := r.sql.within("topic", scope)
+	scopeTerms := len(f.terms)
 	if !period.Since.IsZero() {
 		f.and("created_at >= " + f.parameter(period.Since.UnixMicro()))
 	}
@@ -152,13 +153,26 @@ func (r Reader) History(scope approval.Scope, query *approval.HistoryQuery, peri
 	if query.Unclaimed {
 		f.and(isOpen + " AND outcome <> 'running' AND erased_at IS NULL")
 	}
-	total, err := r.count("items", f)
+	total, err := r.countItems(f, len(f.terms) == scopeTerms)
 	if err != nil {
 		return Listing{}, err
 	}
 	listing, err := r.page(scope, f, historyOrder, query.Limit, query.Offset)
 	listing.Total = total
 	return listing, err
+}
+
+// countItems counts what a filter selects. If that is whole topics, it reads no item unless it must: see [Head.Items].
+func (r Reader) countItems(f *filter, wholeTopics bool) (int, error) {
+	if wholeTopics {
+		var items, behind int
+		err := r.run.query("SELECT CAST(COALESCE(sum(indexed_items), 0) AS BIGINT), count(*) FILTER (WHERE indexed_seq <> seq) FROM topics"+f.where(),
+			f.args, func(from row) error { return from.Scan(&items, &behind) })
+		if err != nil || behind == 0 {
+			return items, err
+		}
+	}
+	return r.count("items", f)
 }
 
 // OpenCalls lists a topic's gated calls that are pending, approved and

@@ -105,7 +105,9 @@ func (tx *Tx) indexMore() (reached int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return reached, tx.run.exec("UPDATE topics SET indexed_seq = $1 WHERE topic = $2", reached, string(tx.head.Topic))
+	return reached, tx.run.exec(`UPDATE topics SET indexed_seq = $1, indexed_items = indexed_items +
+		(SELECT count(*) FROM events WHERE topic = $2 AND seq > $3 AND seq <= $1 AND type = 'queued') WHERE topic = $2`,
+		reached, string(tx.head.Topic), tx.head.indexed)
 }
 
 // search narrows a filter on topic and time by the rest of a query.

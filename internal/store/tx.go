@@ -135,6 +135,9 @@ func (tx *Tx) Create(item *approval.Item, first approval.Event, searched string)
 	}
 	first.ItemID = item.ID
 	tx.head.Pending++
+	if _, known := tx.head.Items(); known {
+		tx.head.indexedItems++
+	}
 	return tx.Append(first)
 }
 

@@ -37,6 +37,8 @@ CREATE TABLE search (
 -- The last event up to which search has the topic's items. It is behind seq
 -- after a migration, and after a write by the first release.
 ALTER TABLE topics ADD COLUMN indexed_seq BIGINT NOT NULL DEFAULT 0;
+-- How many items were queued up to that event.
+ALTER TABLE topics ADD COLUMN indexed_items BIGINT NOT NULL DEFAULT 0;
 
 -- 'true' for a grant that covers what its call's offer says.
 ALTER TABLE grants ADD COLUMN as_offered TEXT NOT NULL DEFAULT '';
