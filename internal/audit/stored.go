@@ -151,8 +151,8 @@ type storedTopic struct {
 	head     store.Head
 	// items counts those that have been checked, and pending those of them that are.
 	items, pending int
-	grants   map[approval.ID]approval.Grant
-	uses     map[approval.ID]int
+	grants         map[approval.ID]approval.Grant
+	uses           map[approval.ID]int
 }
 
 func (t *storedTopic) check(u *unit) error {

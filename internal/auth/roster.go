@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/store"
 )
 
 const (
 	// rosterInterval is how often a running roster looks for changes.
-	rosterInterval = 400 * time.Millisecond
+	rosterInterval = 500 * time.Millisecond
 	// rosterTrust is how old a reading may be and still admit a token.
 	rosterTrust   = 800 * time.Millisecond
 	rosterTimeout = 5 * time.Second
@@ -95,14 +96,7 @@ func (r *Roster) find(hash string) (*Credential, error) {
 
 // Run ends credentials that are in use when their tokens end. It returns when ctx does.
 func (r *Roster) Run(ctx context.Context) {
-	tick := time.NewTicker(rosterInterval)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
-		}
+	for clock.Sleep(ctx, clock.UntilNext(rosterInterval)) {
 		_ = r.Refresh() // Verify reports an outage to callers
 		now := r.store.Now()
 		for _, credential := range r.reading.Load().tokens {

@@ -15,3 +15,9 @@ func Sleep(ctx context.Context, duration time.Duration) bool {
 		return false
 	}
 }
+
+// UntilNext returns how long it is to the next multiple of every. Loops that
+// sleep so long wake together, and waking is most of what an idle server does.
+func UntilNext(every time.Duration) time.Duration {
+	return every - time.Duration(time.Now().UnixNano())%every
+}

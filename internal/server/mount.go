@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign/countersign/internal/api"
 	"github.com/countersign/countersign/internal/approval"
+	"github.com/countersign/countersign/internal/clock"
 	"github.com/countersign/countersign/internal/people/chat"
 	"github.com/countersign/countersign/internal/people/notify"
 )
@@ -78,9 +79,7 @@ func probe(check func() error) http.HandlerFunc {
 // sweep commits expiries, lapses and lost leases that nobody asks about. It
 // logs an outage once.
 func (s *Server) sweep(ctx context.Context) {
-	tick := time.NewTicker(sweepInterval)
-	defer tick.Stop()
-	for failing := false; ; {
+	for failing := false; ; clock.Sleep(ctx, clock.UntilNext(sweepInterval)) {
 		err := s.queue.Sweep(ctx, approval.AllTopics())
 		switch {
 		case ctx.Err() != nil:
@@ -91,9 +90,5 @@ func (s *Server) sweep(ctx context.Context) {
 			slog.Info("the store answers again")
 		}
 		failing = err != nil
-		select {
-		case <-tick.C:
-		case <-ctx.Done():
-		}
 	}
 }

@@ -24,7 +24,7 @@ func (s *Server) retain(ctx context.Context) {
 	var applied time.Duration
 	var next time.Time
 	unscrubbed := false
-	for running := true; running; running = clock.Sleep(ctx, sweepInterval) {
+	for running := true; running; running = clock.Sleep(ctx, clock.UntilNext(sweepInterval)) {
 		current, now := s.queue.Policy().Current(), s.queue.Store().Now()
 		age := current.Retention
 		if age == 0 || age == applied && now.Before(next) {

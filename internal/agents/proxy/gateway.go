@@ -136,7 +136,7 @@ func (g *Gateway) awaitChange(ctx context.Context, store <-chan struct{}, seen *
 			return
 		case <-ctx.Done():
 			return
-		case <-time.After(configEvery):
+		case <-time.After(clock.UntilNext(configEvery)):
 		}
 		if g.options.Policy.Current() != seen {
 			return

@@ -19,7 +19,7 @@ const lookEvery = time.Second
 
 // Run asks the issuer again about each person who is due, until ctx ends. Any number of servers may run it.
 func (c *Client) Run(ctx context.Context) {
-	for failing := false; ctx.Err() == nil; clock.Sleep(ctx, lookEvery) {
+	for failing := false; ctx.Err() == nil; clock.Sleep(ctx, clock.UntilNext(lookEvery)) {
 		if !c.Configured() {
 			continue
 		}

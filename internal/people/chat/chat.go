@@ -72,7 +72,7 @@ func Run(ctx context.Context, q *queue.Queue, inbox string) {
 				working.Go(func() { newBot(q, settings, targets, inbox).run(own) })
 			}
 		}
-		clock.Sleep(ctx, configInterval)
+		clock.Sleep(ctx, clock.UntilNext(configInterval))
 	}
 }
 

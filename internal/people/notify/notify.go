@@ -60,7 +60,7 @@ func Run(ctx context.Context, q *queue.Queue, inbox string) {
 			running[target.Key] = stop
 			working.Go(func() { follow(own, q, target.Key, inbox) })
 		}
-		clock.Sleep(ctx, configInterval)
+		clock.Sleep(ctx, clock.UntilNext(configInterval))
 	}
 }
 
