@@ -42,7 +42,7 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.StringVar(&request.Format, "format", "", "the `format`: jsonl or csv (default csv for a file of that name, otherwise jsonl)")
 	output := flags.StringP("output", "o", "", "write a new `file` in place of standard output")
 	command.RunE = func(*cobra.Command, []string) error {
-		defer runtime.KeepAlive(tuneCollector(recordGarbage))
+		defer runtime.KeepAlive(tuneCollector(exportGarbage))
 		if request.Format == "" && strings.EqualFold(filepath.Ext(*output), ".csv") {
 			request.Format = audit.CSV
 		}
@@ -101,8 +101,8 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().StringVar(&v.key, "key", "", "the `line` that audit key prints, or a file that holds it")
 	command.Flags().StringVar(&v.checkpoint, "checkpoint", "", "an earlier export, or a `file` with its last line, which the record must continue")
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		defer runtime.KeepAlive(tuneCollector(verifyGarbage))
 		if len(args) == 0 {
-			defer runtime.KeepAlive(tuneCollector(recordGarbage))
 			err = a.withStore(command.Context(), func(q *queue.Queue) error { return v.store(command.Context(), q.As(a.localUser())) })
 		} else {
 			err = v.file(command.Context(), args[0])

@@ -58,10 +58,11 @@ func (a *app) serve(ctx context.Context, options server.Options) error {
 	return s.Serve(ctx)
 }
 
-// The garbage, in bytes, that a server and a walk through a record may leave between collections.
+// The garbage, in bytes, that a server, an export and a verification may leave between collections.
 const (
 	serverGarbage = 20 << 20
-	recordGarbage = 12 << 20
+	exportGarbage = 12 << 20
+	verifyGarbage = 4 << 20
 )
 
 // tuneCollector lets garbage reach the given size plus a fifth of the live heap. The
