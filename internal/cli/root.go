@@ -79,17 +79,24 @@ func Main(args []string) int {
 	return 0
 }
 
-// commandFor builds only the hook's command for a hook, which runs before every tool call
-// and handles its own signals. Any other command's context ends at an interrupt.
+// commandFor builds only their own command for the two that a host starts and waits for: hook and mcp.
+// The hook handles its own signals. Any other command's context ends at an interrupt.
 func (a *app) commandFor(args []string) (context.Context, *cobra.Command) {
-	if len(args) == 0 || args[0] != "hook" {
-		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // until the process ends
-		return ctx, a.rootCommand()
+	if len(args) > 0 && args[0] == "hook" {
+		return context.Background(), a.onlyCommand(a.hookCommand())
 	}
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // until the process ends
+	if len(args) > 0 && args[0] == "mcp" {
+		return ctx, a.onlyCommand(a.mcpCommand())
+	}
+	return ctx, a.rootCommand()
+}
+
+func (a *app) onlyCommand(command *cobra.Command) *cobra.Command {
 	root := a.bareCommand()
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(a.hookCommand())
-	return context.Background(), root
+	root.AddCommand(command)
+	return root
 }
 
 func (a *app) bareCommand() *cobra.Command {

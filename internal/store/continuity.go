@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -35,16 +36,18 @@ type storeState struct {
 const hasEvent = "CASE WHEN $1 = '' OR EXISTS (SELECT 1 FROM events WHERE topic = $1 AND seq = $2 AND hash = $3) THEN 1 ELSE 0 END"
 
 // start notes what the store is. Its version is the one that this program migrates to.
-func (c *continuity) start(run runner) error {
+func (c *continuity) start(ctx context.Context, e engine) error {
 	c.opened.version = latestFormat()
-	err := c.ask(run, &Head{}, func(found storeState, _ bool) error {
-		c.opened.identity = found.identity
+	if c.name, c.query, c.opened.identity = e.describe(); c.opened.identity != "" {
 		return nil
-	})
-	if err != nil {
-		return err
 	}
-	return run.flush()
+	return e.read(ctx, func(run runner) error {
+		err := c.ask(run, &Head{}, func(found storeState, _ bool) error {
+			c.opened.identity = found.identity
+			return nil
+		})
+		return cmp.Or(err, run.flush())
+	})
 }
 
 func (c *continuity) ask(run runner, event *Head, answer func(found storeState, hasEvent bool) error) error {

@@ -108,9 +108,9 @@ func setUpSession(ctx context.Context, conn *pgx.Conn) error {
 }
 
 // describe identifies the store by the ids of its database and of one table, which a restore makes anew.
-func (*postgresEngine) describe() (name, stateQuery string) {
-	const identity = "(SELECT oid FROM pg_database WHERE datname = current_database())::text || '/' || tableoid::text"
-	return "the PostgreSQL store", "SELECT version, " + identity + ", " + hasEvent + " FROM countersign_format"
+func (*postgresEngine) describe() (name, stateQuery, identity string) {
+	const ids = "(SELECT oid FROM pg_database WHERE datname = current_database())::text || '/' || tableoid::text"
+	return "the PostgreSQL store", "SELECT version, " + ids + ", " + hasEvent + " FROM countersign_format", ""
 }
 
 // migratePostgres holds a lock throughout, so that replicas which start

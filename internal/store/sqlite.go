@@ -53,8 +53,8 @@ type sqliteEngine struct {
 	idle      []*sqliteConn
 }
 
-func (e *sqliteEngine) describe() (name, stateQuery string) {
-	return "the store " + e.files.path, "SELECT user_version, id, " + hasEvent + " FROM pragma_user_version, store_identity"
+func (e *sqliteEngine) describe() (name, stateQuery, identity string) {
+	return "the store " + e.files.path, "SELECT user_version, id, " + hasEvent + " FROM pragma_user_version, store_identity", e.files.content.identity
 }
 
 // retryWhileLocked stands in for busy_timeout, whose growing sleeps starve a

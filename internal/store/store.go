@@ -35,8 +35,8 @@ type Store struct {
 
 // engine is what differs between the databases. Its errors are not yet classified.
 type engine interface {
-	// describe gives the name and the query of a [continuity].
-	describe() (name, stateQuery string)
+	// describe gives the name and the query of a [continuity], and the store's identity if opening has read that.
+	describe() (name, stateQuery, identity string)
 	// read runs fn on one snapshot.
 	read(ctx context.Context, fn func(runner) error) error
 	// write runs fn once, and commits and syncs its changes unless it fails.
@@ -111,8 +111,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.continuity.name, s.continuity.query = s.engine.describe()
-	if err := s.engine.read(ctx, s.continuity.start); err != nil {
+	if err := s.continuity.start(ctx, s.engine); err != nil {
 		_ = s.engine.close()
 		return nil, s.classify(ctx, err)
 	}
