@@ -107,7 +107,8 @@ func sayAnswer(out terminal.Output, answer approval.Answer) {
 	default:
 		out.Say(terminal.Red, "%s %s.", item.ID, verdictOf(item))
 	}
-	if item.Told() {
+	// That a waiter hears of the approval just given is what the reviewer meant.
+	if item.Told() && (answer.AlreadySettled || !item.Unclaimed()) {
 		out.Say(terminal.Yellow, "%s", terminal.ToldWarning(item, now))
 	}
 }
