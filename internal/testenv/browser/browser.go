@@ -24,10 +24,15 @@ type Tab struct {
 	t       testing.TB
 	driver  driver
 	clicks  int
+	// scriptless is set once the pages' own scripts are stopped.
+	scriptless bool
 }
 
 // errPageLeft means that another page arrived before a script's answer. The script may have run.
 var errPageLeft = errors.New("the page was left")
+
+// mostPagesLeft is how many pages in a row may give way under one expression.
+const mostPagesLeft = 5
 
 // driver is what differs between browsers.
 type driver interface {
@@ -54,7 +59,7 @@ func (tab *Tab) check(err error) {
 func Eval[T any](tab *Tab, expression string) (value T) {
 	tab.t.Helper()
 	data, err := tab.driver.eval(expression)
-	for end := time.Now().Add(testenv.Patience); errors.Is(err, errPageLeft) && time.Now().Before(end); {
+	for try := 0; errors.Is(err, errPageLeft) && try < mostPagesLeft; try++ {
 		tab.Until("true")
 		data, err = tab.driver.eval(expression)
 	}
@@ -92,10 +97,15 @@ func (tab *Tab) Reload() {
 	tab.leaveBy("void location.reload()")
 }
 
-// Back goes one page back.
+// Back goes one page back. An inbox page that is restored from memory reloads
+// itself, and would lose a click meanwhile, so Back waits for that too.
 func (tab *Tab) Back() {
 	tab.t.Helper()
+	loadedAt := Eval[float64](tab, "performance.timeOrigin")
 	tab.leaveBy("void history.back()")
+	if !tab.scriptless {
+		tab.Until(fmt.Sprintf("performance.timeOrigin > %f", loadedAt))
+	}
 }
 
 // leaveBy runs a script that leads to another page, once, and waits for that page.

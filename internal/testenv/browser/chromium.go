@@ -77,6 +77,7 @@ func Run[T any](tab *Tab, action chromedp.Action[T]) T {
 // DisableScripts stops the pages' own scripts in Chromium. The methods of the tab still work.
 func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
+	tab.scriptless = true
 	if _, err := chromedp.Call(tab.Context, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
 		tab.t.Fatal(err)
 	}
@@ -118,7 +119,8 @@ func (c chromium) eval(expression string) ([]byte, error) {
 	ctx, stop := context.WithTimeout(c.ctx, testenv.Patience)
 	defer stop()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[[]byte](expression, chromedp.EvalAwaitPromise))
-	// The protocol has one code, and several messages, for a page that has gone. What a script throws has another type.
+	// The protocol has several messages for a page that has gone. Their code also
+	// stands for a value that cannot be sent, which fails at every try.
 	const pageGone = -32000
 	if failure, ok := errors.AsType[*cdproto.Error](err); ok && failure.Code == pageGone {
 		err = fmt.Errorf("%w: %w", errPageLeft, err)
