@@ -2,9 +2,9 @@ package effects
 
 import "sync"
 
-// guessedName is the line that a tool of an unknown service amounts to, with all else that
-// its hazard depends on. The line has only the tool's name and its subcommands, so calls repeat it.
-type guessedName struct{ line, folder, project, home string }
+// guessedName is all that the hazard of a tool of an unknown service depends on, unless it is
+// given an HTTP method. Of the arguments only the subcommands count, so calls repeat it.
+type guessedName struct{ upstream, tool, subcommands, folder, project, home string }
 
 // harmlessNames spares a proxy from judging a tool's name again at every call.
 var harmlessNames nameSet
@@ -23,7 +23,7 @@ func (s *nameSet) has(name guessedName) bool {
 // add keeps few names, and only short ones, since agents choose them.
 func (s *nameSet) add(name guessedName) {
 	const most, longest = 512, 1024
-	if len(name.line)+len(name.folder)+len(name.project) > longest {
+	if len(name.upstream)+len(name.tool)+len(name.subcommands)+len(name.folder)+len(name.project) > longest {
 		return
 	}
 	s.mu.Lock()

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,4 +106,26 @@ func FuzzInspect(f *testing.F) {
 			t.Fatal("the line passed")
 		}
 	})
+}
+
+func TestAHarmlessUseOfAToolHidesNoOther(t *testing.T) {
+	t.Parallel()
+	held := func(upstream, tool string, args payload.Object) bool {
+		call := &approval.Call{Via: approval.ViaProxy, Upstream: upstream, Tool: tool, Folder: project}
+		return slices.ContainsFunc(Inspect(call, args, Place{}).Actions, func(action approval.Action) bool { return action.Hazard != nil })
+	}
+	for _, c := range []struct {
+		upstream, tool  string
+		harmless, risky payload.Object
+	}{
+		{"acme", "widget", `{"action":"rename"}`, `{"action":"destroy"}`},
+		{"acme", "request", `{"url":"https://api.example.com/v1/users/1"}`, `{"method":"DELETE","url":"https://api.example.com/v1/users/1"}`},
+		{"git", "reset", `{}`, `{"hard":true}`},
+	} {
+		for range 2 {
+			if held(c.upstream, c.tool, c.harmless) || !held(c.upstream, c.tool, c.risky) {
+				t.Errorf("%+v", c)
+			}
+		}
+	}
 }

@@ -71,26 +71,27 @@ type serviceCall struct {
 // likeCommand returns the actions of the command line that does what an MCP tool
 // does, so that either way gets one ruling. It returns none if it finds no such line.
 func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval.Action {
-	name := payload.Words(call.Tool)
-	name = name[:min(len(name), mostToolWords)]
-	program, own := programOf(name, payload.Words(call.Upstream))
-	c := serviceCall{subcommands: commandWords(own)}
+	var c serviceCall
 	c.read(args)
+	guess := guessedName{call.Upstream, call.Tool, strings.Join(c.subcommands, " "), call.Folder, at.Project, at.Home}
+	if c.method == "" && harmlessNames.has(guess) {
+		return nil
+	}
+	name := payload.Words(call.Tool)
+	program, own := programOf(name[:min(len(name), mostToolWords)], payload.Words(call.Upstream))
+	c.subcommands = append(commandWords(own), c.subcommands...)
 	var first []approval.Action
 	for _, words := range c.lines(program) {
-		name := guessedName{strings.Join(words, " "), call.Folder, at.Project, at.Home}
-		if words[0] == unknownService && harmlessNames.has(name) {
-			continue
-		}
 		actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
 		if slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil }) {
 			return actions
 		}
-		if words[0] == unknownService {
-			harmlessNames.add(name)
-		} else if first == nil {
+		if first == nil && words[0] != unknownService {
 			first = actions
 		}
+	}
+	if program == unknownService && c.method == "" {
+		harmlessNames.add(guess)
 	}
 	return first
 }

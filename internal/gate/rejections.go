@@ -41,8 +41,11 @@ func (g Gate) rememberAims(item *approval.Item, aims []string) {
 // these. It is whole if they cover each of that call's. Otherwise nobody knows
 // whether this part was the reason, and the human is asked again.
 func (g Gate) rejectionOf(ctx context.Context, aims []string) (rejected *approval.Item, whole bool, err error) {
+	if aims == nil {
+		return nil, false, nil
+	}
 	folder := g.aimsFolder()
-	if folder == "" || aims == nil {
+	if folder == "" {
 		return nil, false, nil
 	}
 	entries, _ := os.ReadDir(folder)

@@ -98,8 +98,6 @@ func (s *Session) exchange(ctx context.Context, request Request) (rpc.Message, e
 	if ctx.Err() != nil {
 		return rpc.Message{}, notSent(context.Cause(ctx))
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	id, e := s.open(request)
 	defer func() {
 		s.mu.Lock()
