@@ -11,17 +11,23 @@ import (
 // BenchmarkPassThrough times an allowed call to the reference server through
 // the proxy and directly, in turn, so that both meet the same load. Turns of
 // one call are how agents work. Long turns keep the server hot, which is the
-// proxy's worst case.
+// proxy's worst case. A call that may write is logged before it is sent.
 func BenchmarkPassThrough(b *testing.B) {
-	b.Run("single", func(b *testing.B) { passThrough(b, 1) })
-	b.Run("burst", func(b *testing.B) { passThrough(b, 100) })
+	const mayWrite = "upstreams: {everything: {ignore_annotations: true}}\nrules: [{tool: echo, effect: allow}]"
+	b.Run("single", func(b *testing.B) { passThrough(b, 1, "") })
+	b.Run("burst", func(b *testing.B) { passThrough(b, 100, "") })
+	b.Run("write/single", func(b *testing.B) { passThrough(b, 1, mayWrite) })
+	b.Run("write/burst", func(b *testing.B) { passThrough(b, 100, mayWrite) })
 }
 
-func passThrough(b *testing.B, turn int) {
+func passThrough(b *testing.B, turn int, policy string) {
 	const warmUp = 1000
 	everything := filepath.Join(testenv.NodeDir(b), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
 	home := testenv.NewHome(b)
-	direct, gated := testenv.StartRPC(b, home.Exec("node", everything, "stdio")), home.MCP("proxy", "--", "node", everything, "stdio")
+	if policy != "" {
+		home.Configure(policy)
+	}
+	direct, gated := testenv.StartRPC(b, home.Exec("node", everything, "stdio")), home.MCP("proxy", "--name", "everything", "--", "node", everything, "stdio")
 	direct.Initialize("test", `{}`)
 	echo := func(client *testenv.RPC) time.Duration {
 		start := time.Now()

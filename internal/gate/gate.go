@@ -13,6 +13,7 @@ import (
 
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
+	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/payload"
 )
 
@@ -69,6 +70,8 @@ type Adapter struct {
 	Holding func(wait time.Duration)
 	// Detach starts a process that finishes a large project's snapshot after this one has ended.
 	Detach func(project string)
+	// Backlog takes the calls of read-only tools that pass, to log them once they are sent. The way in flushes it as it ends.
+	Backlog *undo.Backlog
 }
 
 // ProjectTopic is the default topic of the hooked calls in a project.

@@ -62,6 +62,14 @@ func (g Gate) entry(c *Checked, decision calllog.Decision, item approval.ID) *un
 	return e
 }
 
+// log records a call that needs no snapshot.
+func (g Gate) log(e *undo.Entry) {
+	if g.Adapter.Backlog != nil {
+		g.Adapter.Backlog.Flush()
+	}
+	_ = g.history().Record(e)
+}
+
 // logStop logs an attempt that did not run, and returns its step.
 func (g Gate) logStop(c *Checked, step Step) Step {
 	decision := calllog.Held
@@ -71,7 +79,7 @@ func (g Gate) logStop(c *Checked, step Step) Step {
 	case step.Item.ID == "", step.Item.Status == approval.Rejected:
 		decision = calllog.Denied
 	}
-	_ = g.history().Record(g.entry(c, decision, step.Item.ID))
+	g.log(g.entry(c, decision, step.Item.ID))
 	return step
 }
 
@@ -86,6 +94,10 @@ func (g Gate) keep(ctx context.Context, c *Checked, item approval.ID, only func(
 	if !g.keeps() {
 		return only == nil
 	}
+	if g.Adapter.Backlog != nil && item == "" && c.Call.ReadOnly {
+		g.Adapter.Backlog.Add(g.history(), func() *undo.Entry { return g.entry(c, calllog.Passed, "") })
+		return only == nil
+	}
 	e := g.entry(c, calllog.Passed, item)
 	switch {
 	case item != "":
@@ -96,7 +108,7 @@ func (g Gate) keep(ctx context.Context, c *Checked, item approval.ID, only func(
 		e.Decision, e.Observed = calllog.Denied, true
 	}
 	if c.Call.Via != approval.ViaHook || only == nil && !effects.MayWrite(c.Subject) {
-		_ = g.history().Record(e)
+		g.log(e)
 		return only == nil
 	}
 	noteBeyond(c, e)

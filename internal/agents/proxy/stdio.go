@@ -13,6 +13,7 @@ import (
 	"github.com/countersign/countersign/internal/approval"
 	"github.com/countersign/countersign/internal/config"
 	"github.com/countersign/countersign/internal/gate"
+	"github.com/countersign/countersign/internal/gate/undo"
 )
 
 // Options configure [Serve].
@@ -35,6 +36,7 @@ type stdio struct {
 	conversation conversation
 	requests     tasks
 	work         chan func()
+	backlog      undo.Backlog
 	// open ends with the input, and with it subscriptions and the watch for verdicts.
 	// serving ends later, and with it the requests that are still under way.
 	serving, open context.Context
@@ -59,6 +61,7 @@ func Serve(ctx context.Context, options Options, in, out *os.File) {
 	in, restore := pollable(in, out)
 	defer restore()
 	s := &stdio{Options: options, runner: newRunner(), out: out, work: make(chan func())}
+	defer s.backlog.Flush()
 	defer close(s.work)
 	go func() {
 		for work := range s.work {
@@ -208,6 +211,7 @@ func (s *stdio) newRelay(req *request, client rpc.JSON) {
 	s.relay.gate = gate.Gate{
 		Settings: s.Settings, Proof: s.Proof,
 		Channels: gate.Channels{Dialogs: &gate.Dialogs{}, Server: s.Settings.Remote(), Inbox: s.Settings.URL},
+		Adapter:  gate.Adapter{Backlog: &s.backlog},
 	}
 	// A legacy upstream asks for roots between calls, when a modern client cannot be asked.
 	params := hello(req.capabilities.Without("roots", "extensions"), client)

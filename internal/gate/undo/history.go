@@ -44,14 +44,17 @@ func (h History) dirOf(project string) string {
 	return filepath.Join(h.snapshotsDir(), calllog.FolderName(project))
 }
 
-// Record logs a call that needs no snapshot. It gives the entry its id and time.
-func (h History) Record(e *Entry) error {
-	stamp(e)
+// Record logs calls that need no snapshot: at least one, and all in one project.
+// It gives each entry its id and time.
+func (h History) Record(entries ...*Entry) error {
+	for _, e := range entries {
+		stamp(e)
+	}
 	log := h.log()
-	if e.Project == "" {
+	if entries[0].Project == "" {
 		log.Writer = Replica()
 	}
-	return log.Append(e)
+	return log.Append(entries...)
 }
 
 // Replica names this machine among those that may serve one gateway.

@@ -69,27 +69,51 @@ func (l Log) Has(project string) bool {
 	return err == nil
 }
 
-// Append adds an entry.
-func (l Log) Append(e *Entry) error { return l.append(e.Project, e, false) }
+// Append adds entries in one write: at least one, and all of one project.
+func (l Log) Append(entries ...*Entry) error {
+	lines, err := encodeLines(entries...)
+	if err != nil {
+		return err
+	}
+	return l.append(entries[0].Project, lines, false)
+}
 
 // AppendSynced adds an entry that survives a power cut.
-func (l Log) AppendSynced(e *Entry) error { return l.append(e.Project, e, true) }
+func (l Log) AppendSynced(e *Entry) error {
+	line, err := encodeLines(e)
+	if err != nil {
+		return err
+	}
+	return l.append(e.Project, line, true)
+}
 
 // End gives an entry its end, in place of any that it had.
 func (l Log) End(project, id string, end *End) error {
-	return l.append(project, struct {
+	line, err := encodeLines(struct {
 		ID  string `json:"id"`
 		End *End   `json:"end"`
-	}{id, end}, false)
+	}{id, end})
+	if err != nil {
+		return err
+	}
+	return l.append(project, line, false)
 }
 
 func encode(value any) ([]byte, error) { return json.Marshal(value, jsontext.AllowInvalidUTF8(true)) }
 
-func (l Log) append(project string, record any, sync bool) error {
-	line, err := encode(record)
-	if err != nil {
-		return err
+// encodeLines puts each line feed first, so that a line which a full disk cut short spoils no other.
+func encodeLines[T any](records ...T) (lines []byte, err error) {
+	for _, record := range records {
+		line, err := encode(record)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(append(lines, '\n'), line...)
 	}
+	return lines, nil
+}
+
+func (l Log) append(project string, lines []byte, sync bool) error {
 	// A file's name sorts by writer and then by age: a full one has a time after its day.
 	now := time.Now().UTC()
 	stem := filepath.Join(l.Dir, FolderName(project), plain(l.Writer)+"@"+now.Format("20060102"))
@@ -97,8 +121,7 @@ func (l Log) append(project string, record any, sync bool) error {
 	if err != nil {
 		return err
 	}
-	// The line feed comes first, so that a line which a full disk cut short spoils no other.
-	_, err = file.Write(append([]byte{'\n'}, line...))
+	_, err = file.Write(lines)
 	if err == nil && sync {
 		err = file.Sync()
 	}
@@ -109,7 +132,7 @@ func (l Log) append(project string, record any, sync bool) error {
 	if info.Size() >= fullFile {
 		_ = os.Rename(file.Name(), fmt.Sprintf("%s-%d-%s%s", stem, now.UnixNano(), NewID(), extension)) // another writer may have been first
 	}
-	if info.Size() >= fullFile || info.Size() == int64(len(line))+1 {
+	if info.Size() >= fullFile || info.Size() == int64(len(lines)) {
 		l.Prune()
 	}
 	return nil
