@@ -278,9 +278,10 @@ func TestProxiedAndGatewayCallsAreLogged(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(b.State(), "undo/snapshots")); err == nil {
 		t.Error("a proxy took a snapshot")
 	}
+	agent.call("read", `{"page":"first"}`)
 	agent.call("read", `{"page":"last"}`)
 	agent.Close()
-	wantLog(t, readLog(t, b.Must("log", "--json"))[:1], "passed page: last >")
+	wantLog(t, readLog(t, b.Must("log", "--json"))[:2], "passed page: last >", "passed page: first >")
 
 	b.configureGateway()
 	bot, other := b.AddUser("bot", "agent", "gate/*"), b.AddUser("other", "agent", "gate/*")

@@ -41,8 +41,10 @@ func TestOnlyAReadIsLoggedAfterItIsSent(t *testing.T) {
 			synctest.Wait()
 		}
 		pass("bank", "a", true)
+		synctest.Wait()
 		pass("bank", "b", true)
-		wantLogged("")
+		synctest.Wait()
+		wantLogged("a")
 		waitAMoment()
 		wantLogged("a b")
 		pass("bank", "c", true)
@@ -53,5 +55,10 @@ func TestOnlyAReadIsLoggedAfterItIsSent(t *testing.T) {
 		pass("bank", "e", true)
 		waitAMoment()
 		wantLogged("a b c pay d e")
+		waitAMoment()
+		pass("bank", "f", true)
+		synctest.Wait()
+		wantLogged("a b c pay d e f")
+		waitAMoment()
 	})
 }

@@ -5,26 +5,28 @@ import (
 	"time"
 )
 
-// longestWait is how long a call stays in a [Backlog].
-const longestWait = 10 * time.Millisecond
+// betweenWrites is the pause after a [Backlog] has written, in which the calls of a burst gather.
+const betweenWrites = 10 * time.Millisecond
 
-// Backlog logs calls a moment after they are sent, since making and writing an
+// Backlog logs calls while they are under way, since making and writing an
 // entry can take as long as a quick call does. A process that is killed loses
 // what waits, so it is only for calls that change nothing. They are all in one
 // project. The zero value is ready, and is safe for concurrent use.
 type Backlog struct {
-	mu      sync.Mutex
-	history History
-	waiting []func() *Entry
+	mu       sync.Mutex
+	history  History
+	waiting  []func() *Entry
+	draining bool
 }
 
-// Add has a call's entry made and logged soon.
+// Add has a call's entry made and logged in the background.
 func (b *Backlog) Add(h History, entry func() *Entry) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.history, b.waiting = h, append(b.waiting, entry)
-	if len(b.waiting) == 1 {
-		time.AfterFunc(longestWait, b.Flush)
+	if !b.draining {
+		b.draining = true
+		go b.drain()
 	}
 }
 
@@ -32,11 +34,27 @@ func (b *Backlog) Add(h History, entry func() *Entry) {
 func (b *Backlog) Flush() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.write()
+}
+
+func (b *Backlog) drain() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for b.waiting != nil {
+		b.write()
+		b.mu.Unlock()
+		time.Sleep(betweenWrites)
+		b.mu.Lock()
+	}
+	b.draining = false
+}
+
+func (b *Backlog) write() {
 	var entries []*Entry
 	for _, entry := range b.waiting {
 		entries = append(entries, entry())
 	}
 	if b.waiting = nil; entries != nil {
-		_ = b.history.Record(entries...) // the calls have been sent either way
+		_ = b.history.Record(entries...) // the calls go on either way
 	}
 }
