@@ -108,12 +108,13 @@ func FuzzInspect(f *testing.F) {
 	})
 }
 
+func toolIsHeld(upstream, tool string, args payload.Object) bool {
+	call := &approval.Call{Via: approval.ViaProxy, Upstream: upstream, Tool: tool, Folder: project}
+	return slices.ContainsFunc(Inspect(call, args, Place{}).Actions, func(action approval.Action) bool { return action.Hazard != nil })
+}
+
 func TestAHarmlessUseOfAToolHidesNoOther(t *testing.T) {
 	t.Parallel()
-	held := func(upstream, tool string, args payload.Object) bool {
-		call := &approval.Call{Via: approval.ViaProxy, Upstream: upstream, Tool: tool, Folder: project}
-		return slices.ContainsFunc(Inspect(call, args, Place{}).Actions, func(action approval.Action) bool { return action.Hazard != nil })
-	}
 	for _, c := range []struct {
 		upstream, tool  string
 		harmless, risky payload.Object
@@ -123,9 +124,45 @@ func TestAHarmlessUseOfAToolHidesNoOther(t *testing.T) {
 		{"git", "reset", `{}`, `{"hard":true}`},
 	} {
 		for range 2 {
-			if held(c.upstream, c.tool, c.harmless) || !held(c.upstream, c.tool, c.risky) {
+			if toolIsHeld(c.upstream, c.tool, c.harmless) || !toolIsHeld(c.upstream, c.tool, c.risky) {
 				t.Errorf("%+v", c)
 			}
+		}
+	}
+}
+
+func TestAnArgumentThatAServerMayIgnoreHidesNoHazard(t *testing.T) {
+	t.Parallel()
+	type use struct{ upstream, tool, args string }
+	for _, c := range []use{
+		{"git", "reset", `"hard":true`},
+		{"git", "git_clean", `"force":true`},
+		{"docker", "system_prune", `"volumes":true`},
+		{"git", "git", `"action":"reset","mode":"hard"`},
+	} {
+		for _, extra := range []string{
+			`"verbose":true`, `"verb":"list"`, `"op":"help"`, `"op":"version"`, `"method":"GET"`,
+			`"method":"GET","url":"https://example.com/"`, `"args":["--help"]`, `"args":["--help"],"op":"show"`,
+		} {
+			for _, args := range []string{c.args + "," + extra, extra + "," + c.args} {
+				if !toolIsHeld(c.upstream, c.tool, payload.Object("{"+args+"}")) {
+					t.Errorf("passed: %s of %s with %s", c.tool, c.upstream, args)
+				}
+			}
+		}
+	}
+	for _, c := range []use{
+		{"git", "git_stash", `"action":"list"`},
+		{"git", "git_branch", `"mode":"list","all":true`},
+		{"git", "git", `"args":["clean","-n"]`},
+		{"kubernetes", "kubectl_rollout", `"subCommand":"status"`},
+		{"github", "issue_read", `"method":"get_comments"`},
+		{"github", "api", `"method":"GET","endpoint":"https://api.github.com/user"`},
+		{"docker", "container", `"action":"logs"`},
+		{"aws", "s3", `"operation":"ls"`},
+	} {
+		if toolIsHeld(c.upstream, c.tool, payload.Object("{"+c.args+"}")) {
+			t.Errorf("held: %+v", c)
 		}
 	}
 }

@@ -60,10 +60,10 @@ func isSQLArgument(tool, key []string) bool {
 
 // serviceCall is the call of an MCP tool, taken apart as a command line would have it.
 type serviceCall struct {
-	// subcommands come from the tool's name and from arguments such as "action".
-	subcommands []string
-	// rest is the other arguments as flags and operands.
-	rest            []string
+	// subcommands come from arguments such as "action". acting omits those that only read or ask for help.
+	subcommands, acting []string
+	// rest is the other arguments as flags and operands. named omits free lists such as "args".
+	rest, named     []string
 	method, address string
 	body            string
 }
@@ -73,27 +73,47 @@ type serviceCall struct {
 func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval.Action {
 	var c serviceCall
 	c.read(args)
-	guess := guessedName{call.Upstream, call.Tool, strings.Join(c.subcommands, " "), call.Folder, at.Project, at.Home}
+	guess := guessedName{call.Upstream, call.Tool, strings.Join(c.subcommands, " "), strings.Join(c.acting, " "), call.Folder, at.Project, at.Home}
 	if c.method == "" && harmlessNames.has(guess) {
 		return nil
 	}
 	name := payload.Words(call.Tool)
 	program, own := programOf(name[:min(len(name), mostToolWords)], payload.Words(call.Upstream))
-	c.subcommands = append(commandWords(own), c.subcommands...)
 	var first []approval.Action
-	for _, words := range c.lines(program) {
-		actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
-		if slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil }) {
-			return actions
-		}
-		if first == nil && words[0] != unknownService {
-			first = actions
+	for i, reading := range c.readings(commandWords(own)) {
+		for _, words := range reading.lines(program) {
+			actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
+			if slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil }) {
+				return actions
+			}
+			if i == 0 && first == nil && words[0] != unknownService {
+				first = actions
+			}
 		}
 	}
 	if program == unknownService && c.method == "" {
 		harmlessNames.add(guess)
 	}
 	return first
+}
+
+// readings returns the whole call after the words of its tool's name, and then the call without
+// the arguments that could make it look harmless, since a server may ignore any of those.
+func (c *serviceCall) readings(name []string) []serviceCall {
+	whole := *c
+	whole.subcommands = slices.Concat(name, c.subcommands)
+	readings := []serviceCall{whole}
+	acting := slices.Concat(name, c.acting)
+	if c.method != "" || len(c.acting) < len(c.subcommands) {
+		readings = append(readings, serviceCall{subcommands: acting, rest: c.rest})
+	}
+	if len(c.named) < len(c.rest) {
+		readings = append(readings, serviceCall{subcommands: acting, rest: c.named})
+	}
+	if len(c.acting) > 0 {
+		readings = append(readings, serviceCall{subcommands: name, rest: c.named})
+	}
+	return readings
 }
 
 // unknownService stands for the program of a service whose own is not known.
@@ -159,7 +179,7 @@ func (c *serviceCall) read(args payload.Object) {
 		switch {
 		case !isOwn:
 		case field.Value == "true" && !shell.Fits("dry*|help|version|what-if|noop|no-op|simulate|preview|check", key):
-			c.rest = append(c.rest, "--"+key) // a server may ignore an argument that it does not know, so none makes a call harmless
+			c.addNamed("--" + key) // a server may ignore an argument that it does not know, so none makes a call harmless
 		case !isText:
 		case shell.Among(key, "method http-method") && shell.Among(strings.ToUpper(text), "GET POST PUT PATCH DELETE"):
 			c.method = text
@@ -168,15 +188,30 @@ func (c *serviceCall) read(args payload.Object) {
 		case shell.Among(key, "body data"):
 			c.body = text
 		case shell.Among(key, "mode") && shell.Among(text, "hard merge"):
-			c.rest = append(c.rest, "--"+text)
+			c.addNamed("--" + text)
 		case shell.Among(key, "action operation op method mode verb command subcommand sub-command") && shell.IsPlainName(text):
-			c.subcommands = append(c.subcommands, commandWords(payload.Words(text))...)
+			c.addSubcommand(commandWords(payload.Words(text)))
 		case shell.Among(key, "args arguments argv flags"), shell.Among(key, "command") && strings.Contains(text, " "):
 			c.rest = append(c.rest, strings.Fields(text)...)
 		case shell.Among(key, "remote branch refspec") && !strings.HasPrefix(text, "-"):
-			c.rest = append(c.rest, text)
+			c.addNamed(text)
 		}
 	}
+}
+
+func (c *serviceCall) addNamed(word string) {
+	c.rest, c.named = append(c.rest, word), append(c.named, word)
+}
+
+func (c *serviceCall) addSubcommand(words []string) {
+	c.subcommands = append(c.subcommands, words...)
+	if !saysOnlyToRead(words) && !shell.AnyAmong(words, "help version") {
+		c.acting = append(c.acting, words...)
+	}
+}
+
+func saysOnlyToRead(words []string) bool {
+	return shell.AnyAmong(words, toolReads+" status logs diff") && !shell.AnyAmong(words, "and or") && !slices.ContainsFunc(words, isDestroying)
 }
 
 // lines returns the command lines that the call may amount to. A tool's name
@@ -189,7 +224,7 @@ func (c *serviceCall) lines(program string) (lines [][]string) {
 	if c.method != "" {
 		words = append(words, strings.ToLower(c.method))
 	}
-	if shell.AnyAmong(words, toolReads+" status logs diff") && !shell.AnyAmong(words, "and or") && !slices.ContainsFunc(words, isDestroying) {
+	if saysOnlyToRead(words) {
 		return nil
 	}
 	if program == unknownService {
