@@ -4,7 +4,7 @@ import "sync"
 
 // guessedName is all that the hazard of a tool of an unknown service depends on, unless it is
 // given an HTTP method. Of the arguments only the subcommands count, so calls repeat it.
-type guessedName struct{ upstream, tool, subcommands, acting, folder, project, home string }
+type guessedName struct{ upstream, tool, subcommands, folder, project, home string }
 
 // harmlessNames spares a proxy from judging a tool's name again at every call.
 var harmlessNames nameSet

@@ -139,10 +139,13 @@ func TestAnArgumentThatAServerMayIgnoreHidesNoHazard(t *testing.T) {
 		{"git", "git_clean", `"force":true`},
 		{"docker", "system_prune", `"volumes":true`},
 		{"git", "git", `"action":"reset","mode":"hard"`},
+		{"git", "git_stash", `"action":"drop"`},
+		{"git", "git", `"action":"stash","verb":"unheard","subcommand":"drop"`},
 	} {
 		for _, extra := range []string{
-			`"verbose":true`, `"verb":"list"`, `"op":"help"`, `"op":"version"`, `"method":"GET"`,
+			`"verbose":true`, `"operation":"list"`, `"op":"unheard"`, `"op":"help"`, `"op":"version"`, `"method":"GET"`,
 			`"method":"GET","url":"https://example.com/"`, `"args":["--help"]`, `"args":["--help"],"op":"show"`,
+			`"flags":[` + strings.Repeat(`"-q",`, 100) + `"-q"]`,
 		} {
 			for _, args := range []string{c.args + "," + extra, extra + "," + c.args} {
 				if !toolIsHeld(c.upstream, c.tool, payload.Object("{"+args+"}")) {
@@ -159,10 +162,28 @@ func TestAnArgumentThatAServerMayIgnoreHidesNoHazard(t *testing.T) {
 		{"github", "issue_read", `"method":"get_comments"`},
 		{"github", "api", `"method":"GET","endpoint":"https://api.github.com/user"`},
 		{"docker", "container", `"action":"logs"`},
+		{"acme", "request", `"method":"DELETE","url":"http://localhost:3000/users/1"`},
+		{"git", "git", `"args":["add",` + strings.Repeat(`"a.go",`, 5000) + `"b.go"]`},
 		{"aws", "s3", `"operation":"ls"`},
 	} {
 		if toolIsHeld(c.upstream, c.tool, payload.Object("{"+c.args+"}")) {
 			t.Errorf("held: %+v", c)
+		}
+	}
+}
+
+func TestACallWithTooManyArgumentsToJudgeIsHeld(t *testing.T) {
+	t.Parallel()
+	actions := func(count int) payload.Object {
+		var members []payload.Member
+		for i := range count {
+			members = append(members, payload.Member{Key: "action" + strings.Repeat("_", i), Value: payload.String("rename")})
+		}
+		return payload.Build(members...)
+	}
+	for _, upstream := range []string{"git", "acme"} {
+		if toolIsHeld(upstream, "widget", actions(6)) || !toolIsHeld(upstream, "widget", actions(70)) {
+			t.Error(upstream)
 		}
 	}
 }

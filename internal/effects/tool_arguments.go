@@ -1,0 +1,137 @@
+package effects
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/countersign/countersign/internal/payload"
+	"github.com/countersign/countersign/internal/shell"
+)
+
+// toolArguments are those of an MCP tool, taken apart as a command line would have them.
+type toolArguments struct {
+	parts []argumentPart
+	// count is how many arguments could make the call look harmless.
+	count         int
+	address, body string
+}
+
+// argumentPart is what one value adds to a command line.
+type argumentPart struct {
+	// argument numbers the counted argument that has the value, from 1. It is 0 for a value that is never ignored.
+	argument int
+	// subcommands come from arguments such as "action", and rest is flags and operands.
+	subcommands, rest []string
+	method            string
+}
+
+func readToolArguments(args payload.Object) (a toolArguments) {
+	var last string
+	for field := range args.Leaves {
+		isOwn := !strings.Contains(field.Path, ".") || shell.Fits("options.*|params.*|flags.*", field.Path)
+		if len(field.Value) > maxPath || !isOwn {
+			continue
+		}
+		counted := func(part argumentPart) {
+			// The elements of a list are one argument.
+			if path := strings.TrimRight(field.Path, "[0123456789]"); path != last {
+				a.count, last = a.count+1, path
+			}
+			part.argument = a.count
+			a.parts = append(a.parts, part)
+		}
+		always := func(word string) { a.parts = append(a.parts, argumentPart{rest: []string{word}}) }
+		key := strings.Join(payload.Words(field.Key), "-")
+		text, isText := field.Value.Text()
+		switch {
+		case field.Value == "true" && !shell.Fits("dry*|help|version|what-if|noop|no-op|simulate|preview|check", key):
+			always("--" + key)
+		case !isText:
+		case shell.Among(key, "method http-method") && shell.Among(strings.ToUpper(text), "GET POST PUT PATCH DELETE"):
+			counted(argumentPart{method: text})
+		case shell.Among(key, "url uri endpoint path"):
+			a.address = cmp.Or(a.address, text)
+		case shell.Among(key, "body data"):
+			a.body = text
+		case shell.Among(key, "mode") && shell.Among(text, "hard merge"):
+			always("--" + text)
+		case shell.Among(key, "action operation op method mode verb command subcommand sub-command") && shell.IsPlainName(text):
+			counted(argumentPart{subcommands: commandWords(payload.Words(text))})
+		case shell.Among(key, "args arguments argv flags"), shell.Among(key, "command") && strings.Contains(text, " "):
+			counted(argumentPart{rest: strings.Fields(text)})
+		case shell.Among(key, "remote branch refspec") && !strings.HasPrefix(text, "-"):
+			always(text)
+		}
+	}
+	return a
+}
+
+// subcommandsKey spells out the subcommands, and which of them come from one argument.
+func (a *toolArguments) subcommandsKey() (key string, hasMethod bool) {
+	var text strings.Builder
+	var last int
+	for _, part := range a.parts {
+		hasMethod = hasMethod || part.method != ""
+		for _, word := range part.subcommands {
+			if part.argument != last {
+				text.WriteByte(',')
+			}
+			last = part.argument
+			text.WriteString(" " + word)
+		}
+	}
+	return text.String(), hasMethod
+}
+
+// without returns the call that a server sees if it ignores some arguments. The lowest bit of ignored is the first.
+func (a *toolArguments) without(ignored uint, name []string) serviceCall {
+	c := serviceCall{subcommands: slices.Clone(name), address: a.address, body: a.body}
+	for _, part := range a.parts {
+		if part.argument == 0 || ignored>>(part.argument-1)&1 == 0 {
+			c.subcommands = append(c.subcommands, part.subcommands...)
+			c.rest = append(c.rest, part.rest...)
+			c.method = cmp.Or(part.method, c.method)
+		}
+	}
+	return c
+}
+
+// serviceCall is one reading of a tool's name and arguments.
+type serviceCall struct {
+	subcommands, rest     []string
+	method, address, body string
+}
+
+// lines yields the command lines that the call may amount to. A tool's name
+// may put its verb before its noun or after it, so each rotation is one.
+func (c serviceCall) lines(program string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		words := c.subcommands
+		if c.method != "" {
+			words = append(words, strings.ToLower(c.method))
+		}
+		switch {
+		case c.method != "" && c.address != "":
+			yield([]string{"curl", "-X", c.method, "--data-raw", c.body, "--url", c.address})
+		case saysOnlyToRead(words):
+		case program == unknownService:
+			yield(slices.Concat([]string{program}, words))
+		default:
+			for i := range words {
+				if !yield(slices.Concat([]string{program}, words[i:], words[:i], c.rest)) ||
+					program == "aws" && !yield(slices.Concat([]string{program, words[0], strings.Join(words[i:], "-")}, c.rest)) {
+					return
+				}
+			}
+			if len(c.rest) > 0 && c.rest[0] != program {
+				yield(slices.Concat([]string{program}, c.rest))
+			}
+		}
+	}
+}
+
+func saysOnlyToRead(words []string) bool {
+	return shell.AnyAmong(words, toolReads+" status logs diff") && !shell.AnyAmong(words, "and or") && !slices.ContainsFunc(words, isDestroying)
+}
