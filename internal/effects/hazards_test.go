@@ -140,6 +140,10 @@ func TestAnArgumentThatAServerMayIgnoreHidesNoHazard(t *testing.T) {
 		{"docker", "system_prune", `"volumes":true`},
 		{"git", "git", `"action":"reset","mode":"hard"`},
 		{"git", "git_stash", `"action":"drop"`},
+		{"git", "git", `"command":"git reset --hard"`},
+		{"git", "git", `"remote":"origin","argv":["push"],"force":true`},
+		{"git", "git", `"argv":["restore","."],"staged":true`},
+		{"http", "request", `"endpoint":"http://localhost/a","uri":"https://api.example.com/a","http_method":"DELETE"`},
 		{"git", "git", `"action":"stash","verb":"unheard","subcommand":"drop"`},
 	} {
 		for _, extra := range []string{
@@ -164,6 +168,7 @@ func TestAnArgumentThatAServerMayIgnoreHidesNoHazard(t *testing.T) {
 		{"docker", "container", `"action":"logs"`},
 		{"acme", "request", `"method":"DELETE","url":"http://localhost:3000/users/1"`},
 		{"git", "git", `"args":["add",` + strings.Repeat(`"a.go",`, 5000) + `"b.go"]`},
+		{"browser", "steps", `"params":{"steps":[` + strings.Repeat(`{"action":"click","args":["a"]},`, 40) + `{}]}`},
 		{"aws", "s3", `"operation":"ls"`},
 	} {
 		if toolIsHeld(c.upstream, c.tool, payload.Object("{"+c.args+"}")) {
@@ -184,6 +189,26 @@ func TestACallWithTooManyArgumentsToJudgeIsHeld(t *testing.T) {
 	for _, upstream := range []string{"git", "acme"} {
 		if toolIsHeld(upstream, "widget", actions(6)) || !toolIsHeld(upstream, "widget", actions(70)) {
 			t.Error(upstream)
+		}
+	}
+}
+
+func TestALineThatAToolTakesWordByWordIsJudgedWhole(t *testing.T) {
+	t.Parallel()
+	for args, held := range map[payload.Object]bool{
+		`{"command":"git","args":["push","--force"]}`:      true,
+		`{"args":["--force"],"command":"git push"}`:        true,
+		`{"cmd":"git","arguments":"push --force"}`:         true,
+		`{"command":["git","reset","--hard"]}`:             true,
+		`{"argv":["bash","-c","git reset --hard"]}`:        true,
+		`{"command":"sh -c","args":["git reset --hard"]}`:  true,
+		`{"command":"git","args":["push"]}`:                false,
+		`{"command":"echo","args":["a; git clean"]}`:       false,
+		`{"command":"grep","args":["-r","git push -f"]}`:   false,
+		`{"command":["git","commit","-m","it's a start"]}`: false,
+	} {
+		if toolIsHeld("shell", "run_command", args) != held {
+			t.Errorf("%s: held is not %v", args, held)
 		}
 	}
 }

@@ -102,13 +102,18 @@ func (at Place) actions(commands []shell.Command) []approval.Action {
 func (at Place) toolActions(call *approval.Call, args payload.Object) []approval.Action {
 	name := payload.Words(call.Tool)
 	tool := approval.Action{Command: shell.Command{Dir: shell.Resolve(".", call.Folder)}}
+	mayRun := call.Upstream != "" && shell.AnyAmong(name, toolRuns)
 	var commands []shell.Command
 	var massSQL bool
+	var split splitLine
 	for field := range args.Leaves {
 		key := payload.Words(field.Key)
 		isPatch := shell.AnyAmong(name, "patch") && shell.AnyAmong(key, "command patch input")
 		isLine := shell.AnyAmong(key, "command cmd")
 		isSQL := isSQLArgument(name, key)
+		if mayRun && !isPatch {
+			split.add(field)
+		}
 		if !isPatch && !isLine && !isSQL && len(field.Value) > maxPath {
 			continue
 		}
@@ -124,7 +129,7 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 			tool.Paths = append(tool.Paths, approval.PathUse{Name: strings.TrimSpace(text), Writes: !onlyReads(name)})
 		}
 	}
-	inner := at.actions(commands)
+	inner := at.actions(append(commands, split.commands(tool.Dir)...))
 	var reads bool
 	if call.Upstream != "" {
 		tool.Hazard, reads = hazardOfName(call.Upstream, name)
@@ -132,10 +137,10 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 	if tool.Hazard == nil && massSQL && !reads {
 		tool.Hazard = hazardNamed("rows")
 	}
-	runsLines := call.Upstream != "" && !reads && shell.AnyAmong(name, toolRuns)
 	for i := range inner {
+		runs := mayRun || call.Upstream != "" && slices.Contains(name, inner[i].Program)
 		// The text may be in another language, so what is unreadable is no hazard.
-		if !runsLines || inner[i].Unknown != "" {
+		if !runs || reads || inner[i].Unknown != "" {
 			inner[i].Hazard = nil
 		}
 	}

@@ -77,8 +77,8 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	var first []approval.Action
 	var tried int
 	// A server may ignore any argument, so each choice of them is judged. The first ignores none.
-	for ignored := uint(0); bits.Len(ignored) <= given.count; ignored++ {
-		if tried += len(given.parts); tried > mostGuessedWords {
+	for ignored := uint(0); bits.Len(ignored) <= given.ignorable(); ignored++ {
+		if tried += len(given.parts) + len(given.named); tried > mostGuessedWords {
 			return at.tooManyArguments(call)
 		}
 		for words := range given.without(ignored, own).lines(program) {

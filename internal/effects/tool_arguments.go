@@ -13,14 +13,17 @@ import (
 // toolArguments are those of an MCP tool, taken apart as a command line would have them.
 type toolArguments struct {
 	parts []argumentPart
-	// count is how many arguments could make the call look harmless.
-	count         int
-	address, body string
+	// counted is how many arguments the parts come from.
+	counted int
+	// named is the flags and operands that have keys of their own, such as "force" and "remote".
+	named     []string
+	addresses []string
+	body      string
 }
 
 // argumentPart is what one value adds to a command line.
 type argumentPart struct {
-	// argument numbers the counted argument that has the value, from 1. It is 0 for a value that is never ignored.
+	// argument numbers the argument that has the value, from 1.
 	argument int
 	// subcommands come from arguments such as "action", and rest is flags and operands.
 	subcommands, rest []string
@@ -35,34 +38,35 @@ func readToolArguments(args payload.Object) (a toolArguments) {
 			continue
 		}
 		counted := func(part argumentPart) {
-			// The elements of a list are one argument.
-			if path := strings.TrimRight(field.Path, "[0123456789]"); path != last {
-				a.count, last = a.count+1, path
+			// All that a list holds is one argument.
+			if path, _, _ := strings.Cut(field.Path, "["); path != last {
+				a.counted, last = a.counted+1, path
 			}
-			part.argument = a.count
+			part.argument = a.counted
 			a.parts = append(a.parts, part)
 		}
-		always := func(word string) { a.parts = append(a.parts, argumentPart{rest: []string{word}}) }
 		key := strings.Join(payload.Words(field.Key), "-")
 		text, isText := field.Value.Text()
 		switch {
 		case field.Value == "true" && !shell.Fits("dry*|help|version|what-if|noop|no-op|simulate|preview|check", key):
-			always("--" + key)
+			a.named = append(a.named, "--"+key)
 		case !isText:
 		case shell.Among(key, "method http-method") && shell.Among(strings.ToUpper(text), "GET POST PUT PATCH DELETE"):
 			counted(argumentPart{method: text})
-		case shell.Among(key, "url uri endpoint path"):
-			a.address = cmp.Or(a.address, text)
+		case shell.Among(key, "url uri endpoint path") && text != "":
+			if len(a.addresses) == 0 || strings.Contains(text, "://") {
+				a.addresses = append(a.addresses, text)
+			}
 		case shell.Among(key, "body data"):
 			a.body = text
 		case shell.Among(key, "mode") && shell.Among(text, "hard merge"):
-			always("--" + text)
+			a.named = append(a.named, "--"+text)
 		case shell.Among(key, "action operation op method mode verb command subcommand sub-command") && shell.IsPlainName(text):
 			counted(argumentPart{subcommands: commandWords(payload.Words(text))})
 		case shell.Among(key, "args arguments argv flags"), shell.Among(key, "command") && strings.Contains(text, " "):
 			counted(argumentPart{rest: strings.Fields(text)})
 		case shell.Among(key, "remote branch refspec") && !strings.HasPrefix(text, "-"):
-			always(text)
+			a.named = append(a.named, text)
 		}
 	}
 	return a
@@ -85,23 +89,29 @@ func (a *toolArguments) subcommandsKey() (key string, hasMethod bool) {
 	return text.String(), hasMethod
 }
 
-// without returns the call that a server sees if it ignores some arguments. The lowest bit of ignored is the first.
+// ignorable is how many things a server may ignore: each counted argument, and then the named ones as one.
+func (a *toolArguments) ignorable() int { return a.counted + min(len(a.named), 1) }
+
+// without returns the call that a server sees if it ignores some of them. The lowest bit of ignored is the first.
 func (a *toolArguments) without(ignored uint, name []string) serviceCall {
-	c := serviceCall{subcommands: slices.Clone(name), address: a.address, body: a.body}
+	c := serviceCall{subcommands: slices.Clone(name), addresses: a.addresses, body: a.body}
 	for _, part := range a.parts {
-		if part.argument == 0 || ignored>>(part.argument-1)&1 == 0 {
+		if ignored>>(part.argument-1)&1 == 0 {
 			c.subcommands = append(c.subcommands, part.subcommands...)
 			c.rest = append(c.rest, part.rest...)
 			c.method = cmp.Or(part.method, c.method)
 		}
+	}
+	if ignored>>a.counted&1 == 0 {
+		c.rest = append(c.rest, a.named...)
 	}
 	return c
 }
 
 // serviceCall is one reading of a tool's name and arguments.
 type serviceCall struct {
-	subcommands, rest     []string
-	method, address, body string
+	subcommands, rest, addresses []string
+	method, body                 string
 }
 
 // lines yields the command lines that the call may amount to. A tool's name
@@ -113,8 +123,12 @@ func (c serviceCall) lines(program string) iter.Seq[[]string] {
 			words = append(words, strings.ToLower(c.method))
 		}
 		switch {
-		case c.method != "" && c.address != "":
-			yield([]string{"curl", "-X", c.method, "--data-raw", c.body, "--url", c.address})
+		case c.method != "" && len(c.addresses) > 0:
+			for _, address := range c.addresses {
+				if !yield([]string{"curl", "-X", c.method, "--data-raw", c.body, "--url", address}) {
+					return
+				}
+			}
 		case saysOnlyToRead(words):
 		case program == unknownService:
 			yield(slices.Concat([]string{program}, words))
