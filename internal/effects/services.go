@@ -74,30 +74,34 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	name := payload.Words(call.Tool)
 	program, own := programOf(name[:min(len(name), mostToolWords)], payload.Words(call.Upstream))
 	own = commandWords(own)
-	var first []approval.Action
+	// whole is the call with all its arguments. It stays in the result, for the user's own rules.
+	var whole []approval.Action
 	var tried int
 	// A server may ignore any argument, so each choice of them is judged. The first ignores none.
 	for ignored := uint(0); bits.Len(ignored) <= given.ignorable(); ignored++ {
-		if tried += len(given.parts) + len(given.named); tried > mostGuessedWords {
-			return at.tooManyArguments(call)
-		}
 		for words := range given.without(ignored, own).lines(program) {
-			if tried += len(words); tried > mostGuessedWords {
-				return at.tooManyArguments(call)
-			}
 			actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
-			if slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil }) {
+			hazardous := slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil })
+			switch {
+			case hazardous && ignored == 0:
 				return actions
+			case hazardous:
+				return append(whole, actions...)
+			case ignored == 0 && whole == nil && words[0] != unknownService:
+				whole = actions
 			}
-			if ignored == 0 && first == nil && words[0] != unknownService {
-				first = actions
+			if tried += len(words); tried > mostGuessedWords {
+				break
 			}
+		}
+		if tried += len(given.parts) + len(given.named); tried > mostGuessedWords {
+			return append(whole, at.tooManyArguments(call)...)
 		}
 	}
 	if program == unknownService && !hasMethod {
 		harmlessNames.add(guess)
 	}
-	return first
+	return whole
 }
 
 func (at Place) tooManyArguments(call *approval.Call) []approval.Action {
