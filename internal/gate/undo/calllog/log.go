@@ -70,50 +70,31 @@ func (l Log) Has(project string) bool {
 }
 
 // Append adds entries in one write: at least one, and all of one project.
-func (l Log) Append(entries ...*Entry) error {
-	lines, err := encodeLines(entries...)
-	if err != nil {
-		return err
-	}
-	return l.append(entries[0].Project, lines, false)
-}
+func (l Log) Append(entries ...*Entry) error { return appendTo(l, entries[0].Project, entries, false) }
 
 // AppendSynced adds an entry that survives a power cut.
-func (l Log) AppendSynced(e *Entry) error {
-	line, err := encodeLines(e)
-	if err != nil {
-		return err
-	}
-	return l.append(e.Project, line, true)
-}
+func (l Log) AppendSynced(e *Entry) error { return appendTo(l, e.Project, []*Entry{e}, true) }
 
 // End gives an entry its end, in place of any that it had.
 func (l Log) End(project, id string, end *End) error {
-	line, err := encodeLines(struct {
+	return appendTo(l, project, []struct {
 		ID  string `json:"id"`
 		End *End   `json:"end"`
-	}{id, end})
-	if err != nil {
-		return err
-	}
-	return l.append(project, line, false)
+	}{{id, end}}, false)
 }
 
 func encode(value any) ([]byte, error) { return json.Marshal(value, jsontext.AllowInvalidUTF8(true)) }
 
-// encodeLines puts each line feed first, so that a line which a full disk cut short spoils no other.
-func encodeLines[T any](records ...T) (lines []byte, err error) {
+func appendTo[T any](l Log, project string, records []T, sync bool) error {
+	var lines []byte
 	for _, record := range records {
 		line, err := encode(record)
 		if err != nil {
-			return nil, err
+			return err
 		}
+		// The line feed comes first, so that a line which a full disk cut short spoils no other.
 		lines = append(append(lines, '\n'), line...)
 	}
-	return lines, nil
-}
-
-func (l Log) append(project string, lines []byte, sync bool) error {
 	// A file's name sorts by writer and then by age: a full one has a time after its day.
 	now := time.Now().UTC()
 	stem := filepath.Join(l.Dir, FolderName(project), plain(l.Writer)+"@"+now.Format("20060102"))
