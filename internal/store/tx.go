@@ -85,10 +85,13 @@ func (tx *Tx) Head() Head { return tx.head }
 
 // Load returns an item of the locked topic, or [approval.Missing].
 func (tx *Tx) Load(id approval.ID) (approval.Item, error) {
-	// Whoever changes an item also asks for settings, which can share its round trip.
-	settings, err := prefetchSettings(tx.run)
-	if err != nil {
-		return approval.Item{}, err
+	// Whoever changes an item also asks for settings, which can share the first one's round trip.
+	settings := tx.settings
+	if settings == nil {
+		var err error
+		if settings, err = prefetchSettings(tx.run); err != nil {
+			return approval.Item{}, err
+		}
 	}
 	item, err := tx.Item(approval.Scope{string(tx.head.Topic)}, approval.Ref{Topic: tx.head.Topic, ID: id})
 	if err == nil {
