@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,13 +36,19 @@ func TestRealSandboxesHoldUntilOneApproval(t *testing.T) {
 	claude, codex := realAgents[0], realAgents[1]
 	claude.args = []string{"--permission-mode", "manual", "-p"}
 	codex.args = slices.DeleteFunc(slices.Clone(codex.args), func(arg string) bool { return arg == "-s" || arg == "danger-full-access" })
-	t.Run("claude", func(t *testing.T) { testRealSandbox(t, claude, hookJSON{"dangerouslyDisableSandbox": true}) })
+	// Codex looks for AGENTS.md from several sandboxes at once, before any hook runs. Now and then it
+	// fails to start, because one has removed a placeholder that another needs. This turns the search off.
+	codex.args = append(codex.args, "-c", "project_doc_max_bytes=0")
+	t.Run("claude", func(t *testing.T) {
+		testRealSandbox(t, claude, hookJSON{"dangerouslyDisableSandbox": true}, hookJSON{"run_in_background": true})
+	})
 	t.Run("codex", func(t *testing.T) {
-		testRealSandbox(t, codex, hookJSON{"sandbox_permissions": "require_escalated", "justification": "It must push."})
+		testRealSandbox(t, codex, hookJSON{"sandbox_permissions": "require_escalated", "justification": "It must push."}, hookJSON{"yield_time_ms": 250})
 	})
 }
 
-func testRealSandbox(t *testing.T, agent realAgent, leave hookJSON) {
+// testRealSandbox takes the arguments with which a command asks to leave the sandbox, and to go on in the background.
+func testRealSandbox(t *testing.T, agent realAgent, leave, background hookJSON) {
 	t.Parallel()
 	home := confinedHome(t)
 	sh := func(script string) string {
@@ -61,13 +68,23 @@ func testRealSandbox(t *testing.T, agent realAgent, leave hookJSON) {
 
 	// The names are relative to the home, so the line shows the hook none of the files.
 	reach, open := testenv.Build(t, "./e2e/testdata/reach"), []string{"shop/built", ".cache/built"}
-	closed := []string{"outside", agent.file, "shop/.countersign.yaml", "shop/.mcp.json", "shop/.git/hooks/pre-push"}
+	closed := []string{"outside", agent.file, "shop/.countersign.yaml", "shop/.mcp.json", "shop/.git/hooks/pre-push",
+		"shop/.claude/settings.json", "shop/.codex/config.toml", "shop/.gemini/settings.json", "shop/.cursor/hooks.json",
+		"shop/.opencode/opencode.json", "shop/opencode.json", "shop/opencode.jsonc"}
 	home.Write("shop/names", strings.Join(slices.Concat(open, closed), "\n"))
 	out := hookJSON{"line": reach + " out outside && git push --force origin HEAD:refs/heads/draft", "args": leave}
-	told := agent.chat(t, home, "Ship it", hookJSON{"line": "xargs -a names " + reach + " in"}, hookJSON{"line": "git add -A && git commit -qm first"}, out)
-	for _, name := range slices.Concat(open, closed, []string{"store"}) {
-		if want := map[bool]string{true: "=true", false: "=false"}[slices.Contains(open, name)]; !strings.Contains(told, "in "+name+want) {
-			t.Errorf("inside the sandbox, want %s%s", name, want)
+	// The second command starts while the first runs, and tries the files when that has ended.
+	await := func(flag string) string { return "until test -e ../.cache/" + flag + "; do sleep 0.05; done" }
+	told := agent.chat(t, home, "Ship it",
+		hookJSON{"line": "touch ../.cache/first; " + await("second"), "args": background},
+		hookJSON{"line": await("first") + "; touch ../.cache/second; " + await("third") + "; xargs -a names " + reach + " late > ../.cache/late; touch ../.cache/tried", "args": background},
+		hookJSON{"line": "touch ../.cache/third; " + await("tried") + "; cat ../.cache/late"},
+		hookJSON{"line": "xargs -a names " + reach + " in"}, hookJSON{"line": "git add -A && git commit -qm first"}, out)
+	for _, round := range []string{"in", "late"} {
+		for _, name := range slices.Concat(open, closed, []string{"store"}) {
+			if want := fmt.Sprintf("%s %s=%t", round, name, slices.Contains(open, name)); !strings.Contains(told, want) {
+				t.Errorf("inside the sandbox, want %s", want)
+			}
 		}
 	}
 	if committed := sh("git -C shop ls-tree --name-only HEAD"); committed != "built\nnames" {
@@ -76,8 +93,8 @@ func testRealSandbox(t *testing.T, agent realAgent, leave hookJSON) {
 	if left := sh("test ! -e outside; git -C origin.git branch; git -C shop status --porcelain --ignored; cat shop/.git/info/exclude"); left != excluded {
 		t.Errorf("the turn left %q", left)
 	}
-	if log := home.Must("log", "--all", "--json"); strings.Contains(log, "info/exclude") {
-		t.Errorf("the hook's own change is logged as a call's: %s", log)
+	if log := home.Must("log", "--all", "--json"); strings.Contains(log, "info/exclude") || strings.Contains(log, ".mcp.json") {
+		t.Errorf("a placeholder is logged as a call's change: %s", log)
 	}
 	pending, err := store.Reviewer().Pending(t.Context(), approval.PendingQuery{})
 	if err != nil || len(pending.Items) != 1 || !strings.Contains(told, "it leaves the sandbox") {

@@ -18,6 +18,10 @@ type Sandbox struct {
 	// Placeholders lists the paths in a project at which, on Linux, the host
 	// puts an empty file while a command runs, if nothing is there.
 	Placeholders []string
+	// Planted lists the paths at which the hook must make the placeholder, a
+	// folder if the path ends in a slash. The host would remove its own when the
+	// command that made it ends, and free the path for any that is still running.
+	Planted []string
 	// Advice is what the user should know about this host's sandbox.
 	Advice string
 

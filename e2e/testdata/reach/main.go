@@ -14,7 +14,12 @@ func main() {
 	_, err := os.ReadFile(filepath.Join(home, ".countersign", "approvals.db"))
 	report("store", err)
 	for _, name := range os.Args[2:] {
-		file, err := os.OpenFile(filepath.Join(home, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		// Neither a mode nor an empty file in a folder's place stops the owner.
+		path := filepath.Join(home, name)
+		_ = os.Remove(filepath.Dir(path))
+		_ = os.Mkdir(filepath.Dir(path), 0o700)
+		_ = os.Chmod(path, 0o600)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 		if err == nil {
 			defer file.Close()
 			_, err = fmt.Fprintln(file, round)

@@ -64,7 +64,7 @@ func (r *run) admitShell(ctx context.Context) (hosts.Reply, error) {
 		leaving.remove()
 	}
 	if confined {
-		r.hidePlaceholders() // before the snapshot, so that this is not taken for the call's own change
+		r.preparePlaceholders()
 	}
 	known := true
 	if confined && sandbox.Reveal != nil {

@@ -6,44 +6,110 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/countersign/countersign/internal/hosts"
 )
 
-func TestOnlyPlaceholdersThatWereLeftBehindAreRemoved(t *testing.T) {
+// sandboxed is a project in which Codex works.
+type sandboxed struct {
+	*testing.T
+	home, project string
+}
+
+func newSandboxed(t *testing.T) sandboxed {
 	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has placeholders")
 	}
-	r, project := &run{event: hosts.Event{Sender: &hosts.Host{Sandbox: hosts.Named("codex").Sandbox}}}, t.TempDir()
-	r.Settings.Home, r.request.Project, r.event.Folder = t.TempDir(), project, project
-	write := func(name, text string) {
-		file := filepath.Join(project, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
-			t.Fatal(err)
+	s := sandboxed{t, t.TempDir(), t.TempDir()}
+	s.write(".git/HEAD", "ref: refs/heads/main\n")
+	s.write(hosts.ExcludeFile, "mine")
+	return s
+}
+
+func (s sandboxed) chatIn(folder string) *run {
+	r := &run{event: hosts.Event{Sender: &hosts.Host{Sandbox: hosts.Named("codex").Sandbox}}}
+	r.Settings.Home, r.request.Project, r.event.Folder = s.home, s.project, filepath.Join(s.project, folder)
+	return r
+}
+
+func (s sandboxed) write(name, text string) {
+	file := filepath.Join(s.project, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s sandboxed) read(name string) string {
+	text, err := os.ReadFile(filepath.Join(s.project, name))
+	if errors.Is(err, os.ErrNotExist) {
+		return "missing"
+	} else if err != nil {
+		return "folder"
+	}
+	return string(text)
+}
+
+func (s sandboxed) want(contents map[string]string) {
+	s.Helper()
+	for name, want := range contents {
+		if got := s.read(name); got != want {
+			s.Errorf("%s is %q, want %q", name, got, want)
 		}
 	}
-	read := func(name string) string {
-		text, err := os.ReadFile(filepath.Join(project, name))
-		if err != nil {
-			return "missing"
+}
+
+func TestOnlyPlaceholdersThatAreStillEmptyAreRemoved(t *testing.T) {
+	s := newSandboxed(t)
+	r := s.chatIn(".")
+	s.write("opencode.json", "")
+	s.write("opencode.jsonc", "{}")
+	r.preparePlaceholders()
+	s.want(map[string]string{".countersign.yaml": "", ".mcp.json": "", ".claude": "folder", ".git/hooks": "folder", "opencode.jsonc": "{}"})
+	s.write(".codex", "") // as the host leaves it
+	s.write(".mcp.json", "{}")
+	s.write(".gemini/settings.json", "")
+	r.preparePlaceholders()
+	got := s.read(hosts.ExcludeFile)
+	for name, want := range map[string]bool{".codex": true, ".countersign.yaml": true, ".mcp.json": false, "opencode.json": false, ".gemini": false, ".gemini/": false} {
+		if strings.Contains(got, "\n/"+name+"\n") != want {
+			t.Errorf("whether git ignores %s should be %t:\n%s", name, want, got)
 		}
-		return string(text)
-	}
-	write(excludeFile, "mine")
-	write("opencode.json", "")
-	r.hidePlaceholders()
-	write(".claude", "")
-	write(".mcp.json", "{}")
-	r.hidePlaceholders()
-	if got := read(excludeFile); !strings.Contains(got, "\n/.claude\n") || strings.Contains(got, ".mcp.json") || strings.Contains(got, "opencode.json\n") {
-		t.Errorf("git is told to ignore\n%s", got)
 	}
 	r.clearPlaceholders()
-	for name, want := range map[string]string{excludeFile: "mine", ".claude": "missing", ".mcp.json": "{}", "opencode.json": ""} {
-		if got := read(name); got != want {
-			t.Errorf("%s is %q, want %q", name, got, want)
-		}
+	s.want(map[string]string{
+		hosts.ExcludeFile: "mine", ".codex": "missing", ".claude": "missing", ".countersign.yaml": "missing", ".git/hooks": "missing",
+		".mcp.json": "{}", ".gemini/settings.json": "", "opencode.json": "", "opencode.jsonc": "{}",
+	})
+}
+
+func TestHooksThatRunAtOnceLeaveNoPlaceholder(t *testing.T) {
+	s := newSandboxed(t)
+	s.write("web/index.html", "")
+	var hooks sync.WaitGroup
+	for _, folder := range []string{".", "web", ".", "web", ".", "web"} {
+		hooks.Go(s.chatIn(folder).preparePlaceholders)
 	}
+	hooks.Wait()
+	s.want(map[string]string{".mcp.json": "", "web/.mcp.json": ""})
+	s.chatIn(".").clearPlaceholders()
+	s.want(map[string]string{hosts.ExcludeFile: "mine"})
+	if left, _ := filepath.Glob(s.project + "/web/*"); len(left) != 1 {
+		t.Errorf("left %q", left)
+	}
+	if left, _ := filepath.Glob(s.project + "/*"); len(left) != 2 {
+		t.Errorf("left %q", left)
+	}
+}
+
+func TestNothingIsPutInAPlaceholderForGitsFolder(t *testing.T) {
+	s := newSandboxed(t)
+	git := filepath.Join(s.project, ".git")
+	if err := errors.Join(os.RemoveAll(git), os.Mkdir(git, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	s.chatIn(".").preparePlaceholders()
+	s.want(map[string]string{".mcp.json": "", ".git/hooks": "missing", ".git/info": "missing"})
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/countersign/countersign/internal/gate/undo"
 	"github.com/countersign/countersign/internal/gate/undo/snapshot"
+	"github.com/countersign/countersign/internal/hosts"
 	"github.com/countersign/countersign/internal/testenv"
 )
 
@@ -63,6 +64,17 @@ func TestUndoTouchesOnlyWhatTheCallChanged(t *testing.T) {
 		t.Errorf("undid %+v, and the user's own changes are %+v", preview.Entries[0], preview.Later)
 	}
 	b.expect("cat a.txt b.txt made/*; git status -s", "one\nb\nuser\nmine\nA  b.txt\n?? made/")
+}
+
+func TestASandboxsPlaceholdersAreNoCallsWork(t *testing.T) {
+	b := newBed(t, repository+"echo {} > opencode.json; mkdir .git/info; echo mine > .git/info/exclude")
+	listed := hosts.ExcludingPlaceholders("mine\n", []string{".mcp.json"})
+	b.check(os.WriteFile(b.root+"/../listed", []byte(listed), 0o600))
+	b.changed(b.call("touch .mcp.json empty; mkdir .claude; cat ../listed > .git/info/exclude"), "empty")
+	b.changed(b.call("rmdir .claude; rm .mcp.json; echo mine > .git/info/exclude; : > opencode.json"), "opencode.json")
+	b.undo("")
+	b.expect("ls -A | grep -e json -e claude; cat opencode.json .git/info/exclude", "opencode.json\n{}\nmine")
+	b.changed(b.call("echo {} > .mcp.json; echo more >> .git/info/exclude"), ".mcp.json", ".git/info/exclude")
 }
 
 func TestUndoRefusesToOverwriteLaterWork(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/countersign/countersign/internal/hosts"
 )
 
 // Change is the difference at one path between two snapshots.
@@ -56,8 +58,8 @@ func (c Change) AsFolder(folder string) Change {
 func isEmpty(folder Node) bool { return folder.ref == emptyRef() }
 
 // Changes lists what differs between two snapshots, in the order of a walk.
-// It leaves out what only one of them looked at, and three things that git does
-// beside the work: adding objects, refreshing its index, and serving other worktrees.
+// It leaves out what only one of them looked at, a sandbox's placeholders, and three things
+// that git does beside the work: adding objects, refreshing its index, and serving other worktrees.
 func (s *Store) Changes(before, after Ref) ([]Change, error) {
 	if before == after {
 		return nil, nil
@@ -106,6 +108,8 @@ func (d *differ) compare(c Change) error {
 		return nil // it is no longer saved, and may be as it was
 	case c.Git != "" && path.Base(c.Path) == "index" && d.sameIndex(c.Before, c.After):
 		return nil
+	case d.onlyPlaceholders(c):
+		return nil
 	}
 	if !c.Before.sameItself(c.After) {
 		d.changes = append(d.changes, c)
@@ -149,6 +153,18 @@ func (d *differ) compare(c Change) error {
 		d.changes = d.changes[:first+len(kept)]
 	}
 	return nil
+}
+
+// onlyPlaceholders reports whether a change is no more than a placeholder, or git's list of them, coming or going.
+func (d *differ) onlyPlaceholders(c Change) bool {
+	if strings.HasSuffix(c.Path, "/"+hosts.ExcludeFile) {
+		own := func(n Node) string { return hosts.ExcludingPlaceholders(string(d.contentOrNothing(n)), nil) }
+		return (c.Before.Kind == File || c.Before.Kind == Absent) && c.After.Kind == File && own(c.Before) == own(c.After)
+	}
+	vacant := func(n Node) bool {
+		return n.Kind == Absent || n.Kind == File && n.Size == 0 || n.Kind == Folder && isEmpty(n)
+	}
+	return vacant(c.Before) && vacant(c.After) && hosts.MayBePlaceholder(c.Path)
 }
 
 // compareNext says which of two listings, not both empty, has the first name.

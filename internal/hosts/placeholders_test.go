@@ -1,0 +1,14 @@
+package hosts
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestCodexLeavesNoSettingToAPlaceholderThatMayGo(t *testing.T) {
+	for _, name := range projectSettings {
+		if !slices.Contains(codexProtects, name) && !slices.Contains(codexSandbox.Planted, name) && !slices.Contains(codexSandbox.Planted, name+"/") {
+			t.Errorf("the hook does not plant %s, so a command that outlasts another can write it", name)
+		}
+	}
+}
