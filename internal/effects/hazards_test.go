@@ -196,19 +196,42 @@ func TestACallWithTooManyArgumentsToJudgeIsHeld(t *testing.T) {
 func TestALineThatAToolTakesWordByWordIsJudgedWhole(t *testing.T) {
 	t.Parallel()
 	for args, held := range map[payload.Object]bool{
-		`{"command":"git","args":["push","--force"]}`:      true,
-		`{"args":["--force"],"command":"git push"}`:        true,
-		`{"cmd":"git","arguments":"push --force"}`:         true,
-		`{"command":["git","reset","--hard"]}`:             true,
-		`{"argv":["bash","-c","git reset --hard"]}`:        true,
-		`{"command":"sh -c","args":["git reset --hard"]}`:  true,
-		`{"command":"git","args":["push"]}`:                false,
-		`{"command":"echo","args":["a; git clean"]}`:       false,
-		`{"command":"grep","args":["-r","git push -f"]}`:   false,
-		`{"command":["git","commit","-m","it's a start"]}`: false,
+		`{"command":"git","args":["push","--force"]}`:                                                              true,
+		`{"args":["--force"],"command":"git push"}`:                                                                true,
+		`{"cmd":"git","arguments":"push --force"}`:                                                                 true,
+		`{"command":["git","reset","--hard"]}`:                                                                     true,
+		`{"argv":["bash","-c","git reset --hard"]}`:                                                                true,
+		`{"command":"sh -c","args":["git reset --hard"]}`:                                                          true,
+		`{"command":["git","push","--force"],"args":["--dry-run"]}`:                                                true,
+		`{"command":"git","args":["push","--force"],"argv":["--dry-run"]}`:                                         true,
+		`{"cmd":"echo","command":"git","args":["push","--force"]}`:                                                 true,
+		`{"params":{"command":"git","args":["push","--force"]}}`:                                                   true,
+		`{"cmd":"a","Cmd":"a","cMd":"a","cmD":"a","CMd":"a","CmD":"a","cMD":"a","CMD":"git","args":["push","-f"]}`: true,
+		`{"params":{"command":"git","args":["push"]}}`:                                                             false,
+		`{"command":"git","args":["push"]}`:                                                                        false,
+		`{"command":"echo","args":["a; git clean"]}`:                                                               false,
+		`{"command":"grep","args":["-r","git push -f"]}`:                                                           false,
+		`{"command":["git","commit","-m","it's a start"]}`:                                                         false,
 	} {
 		if toolIsHeld("shell", "run_command", args) != held {
 			t.Errorf("%s: held is not %v", args, held)
+		}
+	}
+}
+
+func TestAHarmlessStepHidesNoOther(t *testing.T) {
+	t.Parallel()
+	const list, get = `{"action":"list"},`, `{"method":"GET","url":"https://api.example.com/a"},`
+	for steps, held := range map[string]bool{
+		list + `{"action":"delete"}`:                                          true,
+		list + `{"op":"get","action":"delete"},` + list + `{}`:                true,
+		strings.Repeat(list, 100) + `{"action":"delete"}`:                     true,
+		`{"method":"DELETE","url":"https://api.example.com/a"},` + get + `{}`: true,
+		strings.Repeat(list, 100) + `{"action":"rename"}`:                     false,
+		get + get + `{}`: false,
+	} {
+		if toolIsHeld("acme", "widget", payload.Object(`{"params":{"steps":[`+steps+`]}}`)) != held {
+			t.Errorf("%s: held is not %v", steps, held)
 		}
 	}
 }

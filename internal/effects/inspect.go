@@ -144,6 +144,9 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 			inner[i].Hazard = nil
 		}
 	}
+	if split.tooLong() && !reads {
+		inner = append(inner, at.tooManyArguments(call)...)
+	}
 	if call.Upstream != "" && !reads {
 		inner = append(inner, at.likeCommand(call, args)...)
 	}

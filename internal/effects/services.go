@@ -66,9 +66,9 @@ const mostGuessedWords = 50_000
 // does, so that either way gets one ruling. It returns none if it finds no such line.
 func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval.Action {
 	given := readToolArguments(args)
-	subcommands, hasMethod := given.subcommandsKey()
+	subcommands, partial := given.subcommandsKey()
 	guess := guessedName{call.Upstream, call.Tool, subcommands, call.Folder, at.Project, at.Home}
-	if !hasMethod && harmlessNames.has(guess) {
+	if !partial && harmlessNames.has(guess) {
 		return nil
 	}
 	name := payload.Words(call.Tool)
@@ -77,28 +77,31 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	// whole is the call with all its arguments. It stays in the result, for the user's own rules.
 	var whole []approval.Action
 	var tried int
-	// A server may ignore any argument, so each choice of them is judged. The first ignores none.
-	for ignored := uint(0); bits.Len(ignored) <= given.ignorable(); ignored++ {
-		for words := range given.without(ignored, own).lines(program) {
-			actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
-			hazardous := slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil })
-			switch {
-			case hazardous && ignored == 0:
-				return actions
-			case hazardous:
-				return append(whole, actions...)
-			case ignored == 0 && whole == nil && words[0] != unknownService:
-				whole = actions
+	for taken := range given.withEachStep {
+		// A server may ignore any argument, so each choice of them is judged. The first ignores none.
+		for ignored := uint(0); bits.Len(ignored) <= taken.ignorable(); ignored++ {
+			isWhole := ignored == 0 && taken == &given
+			for words := range taken.without(ignored, own).lines(program) {
+				actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
+				hazardous := slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil })
+				switch {
+				case hazardous && isWhole:
+					return actions
+				case hazardous:
+					return append(whole, actions...)
+				case isWhole && whole == nil && words[0] != unknownService:
+					whole = actions
+				}
+				if tried += len(words); tried > mostGuessedWords {
+					break
+				}
 			}
-			if tried += len(words); tried > mostGuessedWords {
-				break
+			if tried += len(taken.parts) + len(taken.named); tried > mostGuessedWords {
+				return append(whole, at.tooManyArguments(call)...)
 			}
-		}
-		if tried += len(given.parts) + len(given.named); tried > mostGuessedWords {
-			return append(whole, at.tooManyArguments(call)...)
 		}
 	}
-	if program == unknownService && !hasMethod {
+	if program == unknownService && !partial {
 		harmlessNames.add(guess)
 	}
 	return whole

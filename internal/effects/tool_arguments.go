@@ -25,24 +25,35 @@ type toolArguments struct {
 type argumentPart struct {
 	// argument numbers the argument that has the value, from 1.
 	argument int
+	// path is the value's, without its index in a list of words.
+	path string
 	// subcommands come from arguments such as "action", and rest is flags and operands.
 	subcommands, rest []string
 	method            string
 }
 
+// isOwnArgument reports whether a value is an argument of the tool, and not part of some document that it is given.
+func isOwnArgument(path string) bool {
+	return !strings.Contains(path, ".") || shell.Fits("options.*|params.*|flags.*", path)
+}
+
+func withoutIndex(path string) string { return strings.TrimRight(path, "[0123456789]") }
+
+// stepOf returns the path of the object in a list that holds a value, or "" if there is none.
+func stepOf(path string) string {
+	if end := strings.LastIndex(path, "]."); end >= 0 {
+		return path[:end+1]
+	}
+	return ""
+}
+
 func readToolArguments(args payload.Object) (a toolArguments) {
-	var last string
 	for field := range args.Leaves {
-		isOwn := !strings.Contains(field.Path, ".") || shell.Fits("options.*|params.*|flags.*", field.Path)
-		if len(field.Value) > maxPath || !isOwn {
+		if len(field.Value) > maxPath || !isOwnArgument(field.Path) {
 			continue
 		}
 		counted := func(part argumentPart) {
-			// All that a list holds is one argument.
-			if path, _, _ := strings.Cut(field.Path, "["); path != last {
-				a.counted, last = a.counted+1, path
-			}
-			part.argument = a.counted
+			part.path = withoutIndex(field.Path)
 			a.parts = append(a.parts, part)
 		}
 		key := strings.Join(payload.Words(field.Key), "-")
@@ -69,15 +80,57 @@ func readToolArguments(args payload.Object) (a toolArguments) {
 			a.named = append(a.named, text)
 		}
 	}
+	// All that a list holds is one argument.
+	a.number(func(path string) string {
+		list, _, _ := strings.Cut(path, "[")
+		return list
+	})
 	return a
 }
 
-// subcommandsKey spells out the subcommands, and which of them come from one argument.
-func (a *toolArguments) subcommandsKey() (key string, hasMethod bool) {
+// number tells the parts which argument each comes from.
+func (a *toolArguments) number(argumentOf func(path string) string) {
+	a.counted = 0
+	var last string
+	for i := range a.parts {
+		if argument := argumentOf(a.parts[i].path); argument != last {
+			a.counted, last = a.counted+1, argument
+		}
+		a.parts[i].argument = a.counted
+	}
+}
+
+// withEachStep yields the arguments whole. A server takes the objects in a list
+// one at a time, so it then yields them with each such step and none of the others.
+func (a *toolArguments) withEachStep(yield func(*toolArguments) bool) {
+	if !yield(a) {
+		return
+	}
+	own := slices.DeleteFunc(slices.Clone(a.parts), func(part argumentPart) bool { return stepOf(part.path) != "" })
+	for rest := a.parts; len(rest) > 0; {
+		step, size := stepOf(rest[0].path), 1
+		for size < len(rest) && stepOf(rest[size].path) == step {
+			size++
+		}
+		if step != "" {
+			alone := *a
+			alone.parts = slices.Concat(own, rest[:size])
+			alone.number(func(path string) string { return path })
+			if !yield(&alone) {
+				return
+			}
+		}
+		rest = rest[size:]
+	}
+}
+
+// subcommandsKey spells out the subcommands, and which of them come from one
+// argument. It also reports whether they leave out something that decides a ruling.
+func (a *toolArguments) subcommandsKey() (key string, partial bool) {
 	var text strings.Builder
 	var last int
 	for _, part := range a.parts {
-		hasMethod = hasMethod || part.method != ""
+		partial = partial || part.method != "" || stepOf(part.path) != ""
 		for _, word := range part.subcommands {
 			if part.argument != last {
 				text.WriteByte(',')
@@ -86,7 +139,7 @@ func (a *toolArguments) subcommandsKey() (key string, hasMethod bool) {
 			text.WriteString(" " + word)
 		}
 	}
-	return text.String(), hasMethod
+	return text.String(), partial
 }
 
 // ignorable is how many things a server may ignore: each counted argument, and then the named ones as one.
