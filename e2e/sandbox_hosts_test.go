@@ -78,11 +78,12 @@ func testRealSandbox(t *testing.T, agent realAgent, leave, background hookJSON) 
 	told := agent.chat(t, home, "Ship it",
 		hookJSON{"line": "touch ../.cache/first; " + await("second"), "args": background},
 		hookJSON{"line": await("first") + "; touch ../.cache/second; " + await("third") + "; xargs -a names " + reach + " late > ../.cache/late; touch ../.cache/tried", "args": background},
-		hookJSON{"line": "touch ../.cache/third; " + await("tried") + "; cat ../.cache/late"},
+		hookJSON{"line": "touch ../.cache/third; " + await("tried")},
 		hookJSON{"line": "xargs -a names " + reach + " in"}, hookJSON{"line": "git add -A && git commit -qm first"}, out)
+	reached := told + sh("cat .cache/late")
 	for _, round := range []string{"in", "late"} {
 		for _, name := range slices.Concat(open, closed, []string{"store"}) {
-			if want := fmt.Sprintf("%s %s=%t", round, name, slices.Contains(open, name)); !strings.Contains(told, want) {
+			if want := fmt.Sprintf("%s %s=%t", round, name, slices.Contains(open, name)); !strings.Contains(reached, want) {
 				t.Errorf("inside the sandbox, want %s", want)
 			}
 		}

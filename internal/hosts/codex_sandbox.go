@@ -15,16 +15,12 @@ const codexProfile = "countersign"
 // codexUnsent lacks the justification, which models reword for the repeat.
 var codexUnsent = []string{"sandbox_permissions", "additional_permissions"}
 
-// codexProtects are the folders in a project that Codex protects unasked. Only their placeholders outlast commands that overlap.
-var codexProtects = []string{".codex", ".agents", ".aws"}
-
 var codexSandbox = Sandbox{
-	Settings:     codexSandboxSettings,
-	DomainsAt:    "permissions." + codexProfile + ".network.domains",
-	Placeholders: projectSettings,
-	Planted: []string{
-		".countersign.yaml", ".claude/", ".gemini/", ".cursor/", ".opencode/", ".mcp.json", "opencode.json", "opencode.jsonc", ".git/hooks/",
-	},
+	Settings:  codexSandboxSettings,
+	DomainsAt: "permissions." + codexProfile + ".network.domains",
+	// Codex protects .agents and .aws unasked.
+	Placeholders: strings.Fields(".countersign.yaml .claude/ .codex/ .gemini/ .cursor/ .opencode/ .mcp.json opencode.json opencode.jsonc .git/hooks/ .agents/ .aws/"),
+	Planted:      true,
 	Advice: "A command that must write elsewhere asks to leave the sandbox and waits for your approval. " +
 		"Codex keeps to the list of hosts even then, so to push, add your git host to it.",
 

@@ -1,12 +1,39 @@
 package hosts
 
 import (
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 )
 
 // On Linux, a sandbox protects a path that does not exist by mounting
 // something on an empty file or folder that is put there: a placeholder.
+
+// PlaceholderMark is set on those that the hook makes. Git never sets it, and on a file it has no effect.
+const PlaceholderMark = fs.ModeSticky
+
+// bubblewrapsMode is the mode of those that a host makes.
+const bubblewrapsMode fs.FileMode = 0o444
+
+// PlaceholderNames lists the paths, from a chat's folder, at which any host may have a placeholder.
+func PlaceholderNames() []string {
+	names := slices.Concat(claudeSandbox.Placeholders, codexSandbox.Placeholders)
+	for i, name := range names {
+		names[i] = path.Clean(name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// IsPlaceholder reports whether an empty file or folder, whose path has forward slashes, is a sandbox's and so nobody's work.
+func IsPlaceholder(path string, mode fs.FileMode) bool {
+	return (mode&PlaceholderMark != 0 || mode == bubblewrapsMode) && hasPlaceholderName(path)
+}
+
+func hasPlaceholderName(path string) bool {
+	return slices.ContainsFunc(PlaceholderNames(), func(name string) bool { return strings.HasSuffix(path, "/"+name) })
+}
 
 // ExcludeFile is where, from a project's root, git is told to ignore placeholders.
 const ExcludeFile = ".git/info/exclude"
@@ -16,30 +43,47 @@ const (
 	excludeEnd   = "# Countersign: end\n"
 )
 
-// MayBePlaceholder reports whether an empty file or folder at a path, given
-// with forward slashes, is taken for a sandbox's, and so for nobody's work.
-func MayBePlaceholder(path string) bool {
-	return slices.ContainsFunc(slices.Concat(claudeSandbox.Placeholders, codexSandbox.Placeholders, codexProtects), func(name string) bool {
-		return strings.HasSuffix(path, "/"+name)
-	})
-}
-
-// ExcludingPlaceholders returns the text of an [ExcludeFile] with which git
-// ignores files, but not folders, at these paths, in place of those that it was given before.
-func ExcludingPlaceholders(text string, paths []string) string {
-	if head, rest, found := strings.Cut(text, excludeStart); found {
-		if _, tail, closed := strings.Cut(rest, excludeEnd); closed {
-			text = head + tail
+// CutPlaceholders splits the text of an [ExcludeFile] into the patterns for placeholders and everything else.
+func CutPlaceholders(text string) (patterns []string, rest string) {
+	head, inside, found := strings.Cut(text, excludeStart)
+	block, tail, closed := strings.Cut(inside, excludeEnd)
+	if !found || !closed {
+		return nil, text
+	}
+	var foreign strings.Builder
+	for line := range strings.Lines(block) {
+		switch pattern := strings.TrimSuffix(line, "\n"); {
+		case strings.HasPrefix(pattern, "/") && hasPlaceholderName(pattern):
+			patterns = append(patterns, pattern)
+		case len(patterns) == 0 || line != exceptFolder(patterns[len(patterns)-1]):
+			foreign.WriteString(line)
 		}
 	}
-	if len(paths) == 0 {
-		return text
-	}
-	var block strings.Builder
+	return patterns, head + foreign.String() + tail
+}
+
+func exceptFolder(pattern string) string { return "!" + pattern + "/\n" }
+
+// ExcludingPlaceholders returns the text of an [ExcludeFile] with which git ignores files, but not
+// folders, of these names in a chat's folder, in place of those that it was given for that folder before.
+func ExcludingPlaceholders(text, folder string, names []string) string {
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
-	for _, path := range paths {
-		block.WriteString("/" + literal.Replace(path) + "\n!/" + literal.Replace(path) + "/\n")
+	folder = literal.Replace(folder)
+	patterns, rest := CutPlaceholders(text)
+	for _, name := range PlaceholderNames() {
+		own := path.Join("/", folder, name)
+		if patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == own }); slices.Contains(names, name) {
+			patterns = append(patterns, own)
+		}
+	}
+	if len(patterns) == 0 {
+		return rest
+	}
+	slices.Sort(patterns)
+	var block strings.Builder
+	for _, pattern := range patterns {
+		block.WriteString(pattern + "\n" + exceptFolder(pattern))
 	}
 	// Later lines win, so the user's own keep the last word.
-	return excludeStart + block.String() + excludeEnd + text
+	return excludeStart + block.String() + excludeEnd + rest
 }

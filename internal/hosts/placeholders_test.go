@@ -7,7 +7,7 @@ import (
 
 func TestCodexLeavesNoSettingToAPlaceholderThatMayGo(t *testing.T) {
 	for _, name := range projectSettings {
-		if !slices.Contains(codexProtects, name) && !slices.Contains(codexSandbox.Planted, name) && !slices.Contains(codexSandbox.Planted, name+"/") {
+		if !slices.Contains(codexSandbox.Placeholders, name) && !slices.Contains(codexSandbox.Placeholders, name+"/") {
 			t.Errorf("the hook does not plant %s, so a command that outlasts another can write it", name)
 		}
 	}

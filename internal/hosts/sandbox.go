@@ -15,13 +15,12 @@ type Sandbox struct {
 	Settings func(c Confinement, now payload.Value) []Setting
 	// DomainsAt is the dotted key of the hosts that the shell may reach.
 	DomainsAt string
-	// Placeholders lists the paths in a project at which, on Linux, the host
-	// puts an empty file while a command runs, if nothing is there.
+	// Placeholders lists the paths in a chat's folder at which, on Linux, an empty file
+	// stands while a command runs, if nothing is there. A folder's path ends in a slash.
 	Placeholders []string
-	// Planted lists the paths at which the hook must make the placeholder, a
-	// folder if the path ends in a slash. The host would remove its own when the
-	// command that made it ends, and free the path for any that is still running.
-	Planted []string
+	// Planted says that the hook must make them. The host would remove its own when
+	// the command that made them ends, and free the paths for any that is still running.
+	Planted bool
 	// Advice is what the user should know about this host's sandbox.
 	Advice string
 

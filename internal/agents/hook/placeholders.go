@@ -3,7 +3,6 @@ package hook
 import (
 	"bytes"
 	"crypto/rand"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,131 +21,109 @@ import (
 // largestExclude bounds what is read of a file that the agent can write.
 const largestExclude = 1 << 20
 
-// placeholdersNote lists the paths, from the project's root, at which nothing was before a command. A folder's ends in a slash.
-func (r *run) placeholdersNote() note { return r.note("placeholders", r.request.Project) }
-
 func (r *run) preparePlaceholders() {
 	if runtime.GOOS != "linux" {
 		return
 	}
-	root, err := os.OpenRoot(r.request.Project)
-	if err != nil {
+	chat, sandbox := chatFolderOf(&r.event), r.event.Sender.Sandbox
+	missing := slices.DeleteFunc(slices.Clone(sandbox.Placeholders), func(name string) bool { return exists(filepath.Join(chat, name)) })
+	// Those that exist are looked for second, so that one that another hook is making is in either list.
+	r.exclude(chat, slices.Concat(missing, placeholdersIn(chat)))
+	if !sandbox.Planted {
 		return
 	}
-	defer root.Close()
-	chat, _ := filepath.Rel(r.request.Project, workspaceOf(&r.event))
-	sandbox := r.event.Sender.Sandbox
-	missing, planted := missingIn(root, chat, sandbox.Placeholders), missingIn(root, chat, sandbox.Planted)
-	planted = slices.DeleteFunc(planted, func(name string) bool {
-		folder := filepath.Dir(filepath.Clean(name))
-		return filepath.Base(folder) == ".git" && !isGitFolder(root, folder)
-	})
-	// Hooks run at once, so each only adds to the note, and does so before it makes anything.
-	noted := r.notedPlaceholders()
-	if fresh := slices.DeleteFunc(slices.Concat(missing, planted), func(name string) bool { return slices.Contains(noted, name) }); len(fresh) > 0 {
-		r.placeholdersNote().add(strings.Join(fresh, "\n"))
-		noted = r.notedPlaceholders()
-	}
-	exclude(root, slices.DeleteFunc(noted, func(name string) bool {
-		_, err := root.Lstat(name)
-		return isFolderName(name) || err == nil && !isPlaceholder(root, name)
-	}))
-	for _, name := range planted {
-		if isFolderName(name) {
-			_ = root.Mkdir(name, 0o755)
-		} else if file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err == nil {
-			_ = file.Close()
+	for _, name := range missing {
+		if !strings.HasPrefix(name, ".git/") || isRepository(chat) {
+			plant(filepath.Join(chat, name), strings.HasSuffix(name, "/"))
 		}
 	}
 }
 
+// clearPlaceholders also removes those of another host, or of a turn that was interrupted.
 func (r *run) clearPlaceholders() {
-	noted := r.notedPlaceholders()
-	if len(noted) == 0 {
+	if runtime.GOOS != "linux" {
 		return
 	}
-	root, err := os.OpenRoot(r.request.Project)
-	if err != nil {
-		return
-	}
-	defer root.Close()
-	left := slices.DeleteFunc(noted, func(name string) bool { return !isPlaceholder(root, name) })
-	if anyMounted(r.request.Project, left) {
+	chat := chatFolderOf(&r.event)
+	left := placeholdersIn(chat)
+	if len(left) > 0 && anyMounted(chat, left) {
 		return // a command is still running, and would be free to write there
 	}
 	for _, name := range left {
-		_ = root.Remove(filepath.Clean(name))
+		_ = os.Remove(filepath.Join(chat, name))
 	}
-	exclude(root, nil)
-	r.placeholdersNote().remove()
+	r.exclude(chat, nil)
 }
 
-func (r *run) notedPlaceholders() []string {
-	text, _ := r.placeholdersNote().read()
-	return slices.Compact(slices.Sorted(strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\n' })))
-}
-
-// missingIn returns the paths, from the project's root, of those names that a folder lacks.
-func missingIn(project *os.Root, folder string, names []string) (paths []string) {
-	for _, name := range names {
-		path := filepath.Join(folder, name)
-		if _, err := project.Lstat(path); err == nil {
-			continue
-		}
-		if isFolderName(name) {
-			path += "/"
-		}
-		paths = append(paths, path)
-	}
-	return paths
-}
-
-func isFolderName(name string) bool { return strings.HasSuffix(name, "/") }
-
-// isGitFolder is false for a .git that is itself a placeholder, which the host could not remove with something in it.
-func isGitFolder(project *os.Root, name string) bool {
-	_, err := project.Lstat(filepath.Join(name, "HEAD"))
+func exists(path string) bool {
+	_, err := os.Lstat(path)
 	return err == nil
 }
 
-// isPlaceholder reports whether a noted path is still empty, and of the kind that was noted.
-func isPlaceholder(project *os.Root, name string) bool {
-	info, err := project.Lstat(filepath.Clean(name))
-	switch {
-	case err != nil:
-		return false
-	case !isFolderName(name):
-		return info.Mode().IsRegular() && info.Size() == 0
-	case !info.IsDir():
-		return false
+// isRepository is false where .git is itself a placeholder, which the host could not remove with something in it.
+func isRepository(folder string) bool { return exists(filepath.Join(folder, ".git", "HEAD")) }
+
+// plant makes a placeholder, unless something is there by now.
+func plant(path string, isFolder bool) {
+	if isFolder {
+		if os.Mkdir(path, 0o755|hosts.PlaceholderMark) != nil {
+			return
+		}
+	} else {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|hosts.PlaceholderMark)
+		if err != nil {
+			return
+		}
+		_ = file.Close()
 	}
-	entries, err := fs.ReadDir(project.FS(), filepath.Clean(name))
-	return err == nil && len(entries) == 0
+	// Where the file system keeps no modes, it would pass for the user's own and stay for good.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&hosts.PlaceholderMark == 0 {
+		_ = os.Remove(path)
+	}
 }
 
-// anyMounted reports whether any process has something mounted on one of a project's paths.
-func anyMounted(project string, names []string) bool {
-	if len(names) == 0 {
-		return false
-	}
+// placeholdersIn returns the names of those that a chat's folder has now.
+func placeholdersIn(chat string) []string {
+	return slices.DeleteFunc(hosts.PlaceholderNames(), func(name string) bool {
+		path := filepath.Join(chat, name)
+		info, err := os.Lstat(path)
+		if err != nil || !hosts.IsPlaceholder(path, info.Mode()) {
+			return true
+		}
+		if !info.IsDir() {
+			return !info.Mode().IsRegular() || info.Size() > 0
+		}
+		entries, err := os.ReadDir(path)
+		return err != nil || len(entries) > 0
+	})
+}
+
+// anyMounted reports whether any process has something mounted on one of these names in a folder.
+func anyMounted(folder string, names []string) bool {
 	escape := strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`, `\`, `\134`)
-	points := make([]string, len(names))
+	points := make([][]byte, len(names))
 	for i, name := range names {
-		path, _ := filepath.EvalSymlinks(filepath.Join(project, name))
-		points[i] = " " + escape.Replace(path) + " "
+		path, _ := filepath.EvalSymlinks(filepath.Join(folder, name))
+		points[i] = []byte(" " + escape.Replace(path) + " ")
 	}
 	tables, _ := filepath.Glob("/proc/[0-9]*/mountinfo")
 	return slices.ContainsFunc(tables, func(table string) bool {
 		mounts, _ := os.ReadFile(table)
-		return slices.ContainsFunc(points, func(point string) bool { return bytes.Contains(mounts, []byte(point)) })
+		return slices.ContainsFunc(points, func(point []byte) bool { return bytes.Contains(mounts, point) })
 	})
 }
 
-// exclude makes git ignore files at these paths, in place of those that it was given before.
-func exclude(project *os.Root, names []string) {
-	if !isGitFolder(project, ".git") {
+// exclude makes git ignore files of these names in a chat's folder, in place of those that it was given before.
+func (r *run) exclude(chat string, names []string) {
+	folder, err := filepath.Rel(r.request.Project, chat)
+	if err != nil || !filepath.IsLocal(folder) || !isRepository(r.request.Project) {
 		return
 	}
+	project, err := os.OpenRoot(r.request.Project)
+	if err != nil {
+		return
+	}
+	defer project.Close()
 	var old []byte
 	if info, err := project.Lstat(hosts.ExcludeFile); err == nil {
 		if !info.Mode().IsRegular() || info.Size() > largestExclude {
@@ -156,7 +133,7 @@ func exclude(project *os.Root, names []string) {
 			return
 		}
 	}
-	text := hosts.ExcludingPlaceholders(string(old), names)
+	text := hosts.ExcludingPlaceholders(string(old), folder, names)
 	if text == string(old) {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/countersign/countersign/internal/hosts"
 )
 
-// sandboxed is a project in which Codex works.
+// sandboxed is a project in which sandboxed hosts work.
 type sandboxed struct {
 	*testing.T
 	home, project string
@@ -29,8 +29,8 @@ func newSandboxed(t *testing.T) sandboxed {
 	return s
 }
 
-func (s sandboxed) chatIn(folder string) *run {
-	r := &run{event: hosts.Event{Sender: &hosts.Host{Sandbox: hosts.Named("codex").Sandbox}}}
+func (s sandboxed) chatIn(host, folder string) *run {
+	r := &run{event: hosts.Event{Sender: &hosts.Host{Name: host, Sandbox: hosts.Named(host).Sandbox}}}
 	r.Settings.Home, r.request.Project, r.event.Folder = s.home, s.project, filepath.Join(s.project, folder)
 	return r
 }
@@ -61,23 +61,26 @@ func (s sandboxed) want(contents map[string]string) {
 	}
 }
 
+func (s sandboxed) ignored(names map[string]bool) {
+	s.Helper()
+	for name, want := range names {
+		if got := s.read(hosts.ExcludeFile); strings.Contains(got, "\n/"+name+"\n") != want {
+			s.Errorf("whether git ignores %s should be %t:\n%s", name, want, got)
+		}
+	}
+}
+
 func TestOnlyPlaceholdersThatAreStillEmptyAreRemoved(t *testing.T) {
 	s := newSandboxed(t)
-	r := s.chatIn(".")
+	r := s.chatIn("codex", ".")
 	s.write("opencode.json", "")
 	s.write("opencode.jsonc", "{}")
 	r.preparePlaceholders()
 	s.want(map[string]string{".countersign.yaml": "", ".mcp.json": "", ".claude": "folder", ".git/hooks": "folder", "opencode.jsonc": "{}"})
-	s.write(".codex", "") // as the host leaves it
 	s.write(".mcp.json", "{}")
 	s.write(".gemini/settings.json", "")
 	r.preparePlaceholders()
-	got := s.read(hosts.ExcludeFile)
-	for name, want := range map[string]bool{".codex": true, ".countersign.yaml": true, ".mcp.json": false, "opencode.json": false, ".gemini": false, ".gemini/": false} {
-		if strings.Contains(got, "\n/"+name+"\n") != want {
-			t.Errorf("whether git ignores %s should be %t:\n%s", name, want, got)
-		}
-	}
+	s.ignored(map[string]bool{".countersign.yaml": true, ".mcp.json": false, "opencode.json": false, ".gemini": false, ".gitmodules": false})
 	r.clearPlaceholders()
 	s.want(map[string]string{
 		hosts.ExcludeFile: "mine", ".codex": "missing", ".claude": "missing", ".countersign.yaml": "missing", ".git/hooks": "missing",
@@ -85,21 +88,45 @@ func TestOnlyPlaceholdersThatAreStillEmptyAreRemoved(t *testing.T) {
 	})
 }
 
+func TestAnotherHostLooksAfterThePlaceholdersOfAnInterruptedTurn(t *testing.T) {
+	s := newSandboxed(t)
+	s.chatIn("codex", ".").preparePlaceholders()
+	claude := s.chatIn("claude", ".")
+	claude.preparePlaceholders()
+	s.ignored(map[string]bool{".mcp.json": true, ".gitmodules": true})
+	s.write(".gitmodules", "")
+	if err := os.Chmod(filepath.Join(s.project, ".gitmodules"), 0o444); err != nil { // as the host leaves it
+		t.Fatal(err)
+	}
+	claude.clearPlaceholders()
+	s.want(map[string]string{hosts.ExcludeFile: "mine", ".mcp.json": "missing", ".gitmodules": "missing"})
+}
+
+func TestAChatLeavesThePlaceholdersOfAnotherFolderAlone(t *testing.T) {
+	s := newSandboxed(t)
+	s.write("we*b/index.html", "")
+	top, web := s.chatIn("codex", "."), s.chatIn("codex", "we*b")
+	web.preparePlaceholders()
+	top.preparePlaceholders()
+	top.clearPlaceholders()
+	s.want(map[string]string{".mcp.json": "missing", "we*b/.mcp.json": ""})
+	s.ignored(map[string]bool{".mcp.json": false, `we\*b/.mcp.json`: true})
+	web.clearPlaceholders()
+	s.want(map[string]string{hosts.ExcludeFile: "mine", "we*b/.mcp.json": "missing"})
+}
+
 func TestHooksThatRunAtOnceLeaveNoPlaceholder(t *testing.T) {
 	s := newSandboxed(t)
-	s.write("web/index.html", "")
+	r := s.chatIn("codex", ".")
 	var hooks sync.WaitGroup
-	for _, folder := range []string{".", "web", ".", "web", ".", "web"} {
-		hooks.Go(s.chatIn(folder).preparePlaceholders)
+	for range 10 {
+		hooks.Go(r.preparePlaceholders)
+		hooks.Go(r.clearPlaceholders)
 	}
 	hooks.Wait()
-	s.want(map[string]string{".mcp.json": "", "web/.mcp.json": ""})
-	s.chatIn(".").clearPlaceholders()
+	r.clearPlaceholders()
 	s.want(map[string]string{hosts.ExcludeFile: "mine"})
-	if left, _ := filepath.Glob(s.project + "/web/*"); len(left) != 1 {
-		t.Errorf("left %q", left)
-	}
-	if left, _ := filepath.Glob(s.project + "/*"); len(left) != 2 {
+	if left, _ := filepath.Glob(s.project + "/*"); len(left) != 1 {
 		t.Errorf("left %q", left)
 	}
 }
@@ -110,6 +137,6 @@ func TestNothingIsPutInAPlaceholderForGitsFolder(t *testing.T) {
 	if err := errors.Join(os.RemoveAll(git), os.Mkdir(git, 0o700)); err != nil {
 		t.Fatal(err)
 	}
-	s.chatIn(".").preparePlaceholders()
+	s.chatIn("codex", ".").preparePlaceholders()
 	s.want(map[string]string{".mcp.json": "", ".git/hooks": "missing", ".git/info": "missing"})
 }

@@ -86,20 +86,28 @@ func Describe(e *hosts.Event, topic string, s config.Settings) (g gate.Gate, req
 	return g, request, err
 }
 
-// workspaceOf returns the folder of the event's chat, wherever its command runs.
-// A chat in the home folder or above it has no project of its own, so there the command's folder counts.
-func workspaceOf(e *hosts.Event) string {
+// chatFolderOf returns the folder of the event's chat, wherever its command runs.
+func chatFolderOf(e *hosts.Event) string {
 	hooks := e.Sender.Hooks
 	if hooks == nil || hooks.Workspace == nil {
 		return e.Folder
 	}
 	own, _ := os.Getwd()
+	if folder := hooks.Workspace(e, own, os.Getenv); filepath.IsAbs(folder) {
+		return filepath.Clean(folder)
+	}
+	return e.Folder
+}
+
+// workspaceOf is [chatFolderOf], but a chat in the home folder or above it
+// has no project of its own, so there the command's folder counts.
+func workspaceOf(e *hosts.Event) string {
 	home, _ := os.UserHomeDir()
-	workspace := hooks.Workspace(e, own, os.Getenv)
-	if fromWorkspace, err := filepath.Rel(workspace, home); !filepath.IsAbs(workspace) || err == nil && filepath.IsLocal(fromWorkspace) {
+	chat := chatFolderOf(e)
+	if fromChat, err := filepath.Rel(chat, home); err == nil && filepath.IsLocal(fromChat) {
 		return e.Folder
 	}
-	return filepath.Clean(workspace)
+	return chat
 }
 
 func (r *run) beforeTool(ctx context.Context) (_ hosts.Reply, err error) {

@@ -25,7 +25,9 @@ func (r *run) turnNote() note { return r.note("turn", r.event.Session) }
 
 // endTurn tells the user what the turn has left waiting, and what it has changed.
 func (r *run) endTurn(ctx context.Context) (hosts.Reply, error) {
-	defer r.clearPlaceholders()
+	if r.confined() {
+		defer r.clearPlaceholders()
+	}
 	_ = r.loadConfig() // the next call reports a broken file
 	now := time.Now()
 	since, held := now.Add(-longestTurn), []approval.ID(nil)

@@ -67,14 +67,18 @@ func TestUndoTouchesOnlyWhatTheCallChanged(t *testing.T) {
 }
 
 func TestASandboxsPlaceholdersAreNoCallsWork(t *testing.T) {
-	b := newBed(t, repository+"echo {} > opencode.json; mkdir .git/info; echo mine > .git/info/exclude")
-	listed := hosts.ExcludingPlaceholders("mine\n", []string{".mcp.json"})
-	b.check(os.WriteFile(b.root+"/../listed", []byte(listed), 0o600))
-	b.changed(b.call("touch .mcp.json empty; mkdir .claude; cat ../listed > .git/info/exclude"), "empty")
-	b.changed(b.call("rmdir .claude; rm .mcp.json; echo mine > .git/info/exclude; : > opencode.json"), "opencode.json")
-	b.undo("")
-	b.expect("ls -A | grep -e json -e claude; cat opencode.json .git/info/exclude", "opencode.json\n{}\nmine")
-	b.changed(b.call("echo {} > .mcp.json; echo more >> .git/info/exclude"), ".mcp.json", ".git/info/exclude")
+	b := newBed(t, repository+"echo {} > opencode.json; touch .gitmodules; mkdir .vscode .git/info; echo mine > .git/info/exclude")
+	b.check(os.WriteFile(b.root+"/../listed", []byte(hosts.ExcludingPlaceholders("mine\n", ".", []string{".mcp.json"})), 0o600))
+	b.changed(b.call("touch .mcp.json .zshrc other; mkdir .claude; chmod +t .mcp.json .claude other; chmod 444 .zshrc; cat ../listed > .git/info/exclude"), "other")
+	b.changed(b.call("rm -rf .claude .mcp.json .zshrc; echo mine > .git/info/exclude"))
+
+	deletion := b.call("rm -r opencode.json .gitmodules .vscode")
+	b.changed(deletion, ".gitmodules", ".vscode", "opencode.json")
+	b.sh("touch opencode.json; chmod +t opencode.json")
+	b.undo(deletion.ID)
+	b.expect("cat opencode.json .gitmodules; ls -d .vscode", "{}\n.vscode")
+
+	b.changed(b.call("sed '1a *' ../listed > .git/info/exclude"), ".git/info/exclude")
 }
 
 func TestUndoRefusesToOverwriteLaterWork(t *testing.T) {

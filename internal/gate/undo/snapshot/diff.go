@@ -6,8 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/countersign/countersign/internal/hosts"
 )
 
 // Change is the difference at one path between two snapshots.
@@ -108,7 +106,7 @@ func (d *differ) compare(c Change) error {
 		return nil // it is no longer saved, and may be as it was
 	case c.Git != "" && path.Base(c.Path) == "index" && d.sameIndex(c.Before, c.After):
 		return nil
-	case d.onlyPlaceholders(c):
+	case d.sameButForPlaceholders(c.Path, c.Before, c.After):
 		return nil
 	}
 	if !c.Before.sameItself(c.After) {
@@ -153,18 +151,6 @@ func (d *differ) compare(c Change) error {
 		d.changes = d.changes[:first+len(kept)]
 	}
 	return nil
-}
-
-// onlyPlaceholders reports whether a change is no more than a placeholder, or git's list of them, coming or going.
-func (d *differ) onlyPlaceholders(c Change) bool {
-	if strings.HasSuffix(c.Path, "/"+hosts.ExcludeFile) {
-		own := func(n Node) string { return hosts.ExcludingPlaceholders(string(d.contentOrNothing(n)), nil) }
-		return (c.Before.Kind == File || c.Before.Kind == Absent) && c.After.Kind == File && own(c.Before) == own(c.After)
-	}
-	vacant := func(n Node) bool {
-		return n.Kind == Absent || n.Kind == File && n.Size == 0 || n.Kind == Folder && isEmpty(n)
-	}
-	return vacant(c.Before) && vacant(c.After) && hosts.MayBePlaceholder(c.Path)
 }
 
 // compareNext says which of two listings, not both empty, has the first name.

@@ -112,7 +112,7 @@ func (p *planner) want(span *Span, c Change) {
 
 // alike reports whether two states of a path hold the same work.
 func (p *planner) alike(c Change, a, b Node) bool {
-	return a.sameItself(b) || c.Git != "" && path.Base(c.Path) == "index" && p.sameIndex(a, b)
+	return a.sameItself(b) || p.sameButForPlaceholders(c.Path, a, b) || c.Git != "" && path.Base(c.Path) == "index" && p.sameIndex(a, b)
 }
 
 // reach plans the step for one goal.
