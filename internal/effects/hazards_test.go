@@ -207,6 +207,10 @@ func TestALineThatAToolTakesWordByWordIsJudgedWhole(t *testing.T) {
 		`{"cmd":"echo","command":"git","args":["push","--force"]}`:                                                 true,
 		`{"params":{"command":"git","args":["push","--force"]}}`:                                                   true,
 		`{"cmd":"a","Cmd":"a","cMd":"a","cmD":"a","CMd":"a","CmD":"a","cMD":"a","CMD":"git","args":["push","-f"]}`: true,
+		`{"command":"git","args":["push"],"arguments":["--force"]}`:                                                true,
+		`{"cmd":"git","command":"reset --hard"}`:                                                                   true,
+		`{"params":{"steps":[{"command":"ls"},{"command":"git","args":["push","-f"]}]}}`:                           true,
+		`{"params":{"a":{"command":"git","args":["status"]},"b":{"command":"echo","args":["clean"]}}}`:             false,
 		`{"params":{"command":"git","args":["push"]}}`:                                                             false,
 		`{"command":"git","args":["push"]}`:                                                                        false,
 		`{"command":"echo","args":["a; git clean"]}`:                                                               false,
@@ -223,15 +227,17 @@ func TestAHarmlessStepHidesNoOther(t *testing.T) {
 	t.Parallel()
 	const list, get = `{"action":"list"},`, `{"method":"GET","url":"https://api.example.com/a"},`
 	for steps, held := range map[string]bool{
-		list + `{"action":"delete"}`:                                          true,
-		list + `{"op":"get","action":"delete"},` + list + `{}`:                true,
-		strings.Repeat(list, 100) + `{"action":"delete"}`:                     true,
-		`{"method":"DELETE","url":"https://api.example.com/a"},` + get + `{}`: true,
-		strings.Repeat(list, 100) + `{"action":"rename"}`:                     false,
-		get + get + `{}`: false,
+		list + `{"action":"delete"}`:                                                                              true,
+		list + `{"op":"get","action":"delete"},` + list + `{}`:                                                    true,
+		strings.Repeat(list, 100) + `{"action":"delete"}`:                                                         true,
+		`{"method":"DELETE","url":"https://api.example.com/a"},` + get + `{}`:                                     true,
+		strings.Repeat(list, 100) + `{"action":"rename"}`:                                                         false,
+		`{"method":"POST","url":"http://localhost/a"},{"method":"GET","url":"https://api.stripe.com/v1/refunds"}`: false,
+		strings.Repeat(`{"action":"add","enabled":true},`, 1000) + `{}`:                                           false,
+		strings.Repeat(get, 1000) + `{}`:                                                                          false,
 	} {
 		if toolIsHeld("acme", "widget", payload.Object(`{"params":{"steps":[`+steps+`]}}`)) != held {
-			t.Errorf("%s: held is not %v", steps, held)
+			t.Errorf("%.200s: held is not %v", steps, held)
 		}
 	}
 }

@@ -105,7 +105,7 @@ func (at Place) toolActions(call *approval.Call, args payload.Object) []approval
 	mayRun := call.Upstream != "" && shell.AnyAmong(name, toolRuns)
 	var commands []shell.Command
 	var massSQL bool
-	var split splitLine
+	var split splitLines
 	for field := range args.Leaves {
 		key := payload.Words(field.Key)
 		isPatch := shell.AnyAmong(name, "patch") && shell.AnyAmong(key, "command patch input")

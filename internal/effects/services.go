@@ -65,10 +65,12 @@ const mostGuessedWords = 50_000
 // likeCommand returns the actions of the command line that does what an MCP tool
 // does, so that either way gets one ruling. It returns none if it finds no such line.
 func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval.Action {
-	given := readToolArguments(args)
-	subcommands, partial := given.subcommandsKey()
+	given, outside, steps := readToolArguments(args)
+	steps = slices.DeleteFunc(steps, func(step toolArguments) bool { return step.counted == 0 })
+	subcommands, hasMethod := given.subcommandsKey()
 	guess := guessedName{call.Upstream, call.Tool, subcommands, call.Folder, at.Project, at.Home}
-	if !partial && harmlessNames.has(guess) {
+	namesSuffice := !hasMethod && len(steps) == 0
+	if namesSuffice && harmlessNames.has(guess) {
 		return nil
 	}
 	name := payload.Words(call.Tool)
@@ -77,10 +79,14 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	// whole is the call with all its arguments. It stays in the result, for the user's own rules.
 	var whole []approval.Action
 	var tried int
-	for taken := range given.withEachStep {
+	for step := range len(steps) + 1 {
+		taken := given
+		if step > 0 {
+			taken = outside.with(steps[step-1])
+		}
 		// A server may ignore any argument, so each choice of them is judged. The first ignores none.
 		for ignored := uint(0); bits.Len(ignored) <= taken.ignorable(); ignored++ {
-			isWhole := ignored == 0 && taken == &given
+			isWhole := ignored == 0 && step == 0
 			for words := range taken.without(ignored, own).lines(program) {
 				actions := at.actions(shell.AnalyzeGuess(words, call.Folder))
 				hazardous := slices.ContainsFunc(actions, func(action approval.Action) bool { return action.Hazard != nil })
@@ -101,7 +107,7 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 			}
 		}
 	}
-	if program == unknownService && !partial {
+	if program == unknownService && namesSuffice {
 		harmlessNames.add(guess)
 	}
 	return whole

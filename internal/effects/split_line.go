@@ -8,10 +8,16 @@ import (
 	"github.com/countersign/countersign/internal/shell"
 )
 
-// mostSplitArguments bounds the arguments of one call that hold a command or its words.
+// mostSplitArguments bounds the arguments in one object that hold a command or its words.
 const mostSplitArguments = 8
 
-// splitLine gathers a command line that a tool takes word by word: as a list, or as a command and its "args".
+// splitLines gathers the command lines that a tool takes word by word: as a list, or as a command and its "args".
+type splitLines struct {
+	lines []splitLine
+	// inObject finds a line by the path of the object that has its arguments.
+	inObject map[string]int
+}
+
 type splitLine []splitArgument
 
 // splitArgument is the words of one argument, written as a shell would read them.
@@ -22,9 +28,9 @@ type splitArgument struct {
 }
 
 // add takes a list's element as one word, and any other text as a shell would.
-func (l *splitLine) add(field payload.Field) {
+func (s *splitLines) add(field payload.Field) {
 	key := strings.ToLower(field.Key)
-	if !shell.Among(key, "command cmd args arguments argv") || !isOwnArgument(field.Path) || stepOf(field.Path) != "" {
+	if !shell.Among(key, "command cmd args arguments argv") || !isOwnArgument(field.Path) {
 		return
 	}
 	text, isText := field.Value.Text()
@@ -34,35 +40,61 @@ func (l *splitLine) add(field payload.Field) {
 	if strings.HasSuffix(field.Path, "]") {
 		text = shell.Quote(text)
 	}
-	if path := withoutIndex(field.Path); len(*l) == 0 || (*l)[len(*l)-1].path != path {
+	path := withoutIndex(field.Path)
+	object := strings.TrimSuffix(path, field.Key)
+	if _, known := s.inObject[object]; !known {
+		if s.inObject == nil {
+			s.inObject = map[string]int{}
+		}
+		s.inObject[object], s.lines = len(s.lines), append(s.lines, nil)
+	}
+	l := &s.lines[s.inObject[object]]
+	if len(*l) == 0 || (*l)[len(*l)-1].path != path {
 		*l = append(*l, splitArgument{path: path, isCommand: shell.Among(key, "command cmd")})
 	}
 	last := &(*l)[len(*l)-1]
 	last.words = append(last.words, text)
 }
 
-func (l splitLine) tooLong() bool { return len(l) > mostSplitArguments }
+func (s *splitLines) tooLong() bool {
+	return slices.ContainsFunc(s.lines, func(l splitLine) bool { return len(l) > mostSplitArguments })
+}
 
-// commands returns what the line may run, or nothing if it was not split. A server
-// may ignore any argument, so each command is read with each list of words and with none.
-func (l splitLine) commands(dir string) (commands []shell.Command) {
+// commands returns what the lines may run, leaving out any that was not split.
+func (s *splitLines) commands(dir string) (commands []shell.Command) {
+	for _, line := range s.lines {
+		for _, words := range line.readings() {
+			if len(words) > 1 {
+				commands = append(commands, shell.Analyze(strings.Join(words, " "), dir)...)
+			}
+		}
+	}
+	return commands
+}
+
+// readings returns the line whole and, since a server may ignore any argument, each command with each list of words and with none.
+func (l splitLine) readings() [][]string {
 	var programs, operands [][]string
-	for _, argument := range l[:min(len(l), mostSplitArguments)] {
+	for _, argument := range l {
 		if argument.isCommand {
 			programs = append(programs, argument.words)
 		} else {
 			operands = append(operands, argument.words)
 		}
 	}
+	readings := [][]string{slices.Concat(slices.Concat(programs, operands)...)}
+	if len(l) > mostSplitArguments {
+		return readings
+	}
 	if programs == nil {
 		programs, operands = operands, nil
 	}
 	for _, program := range programs {
 		for _, rest := range append(operands, nil) {
-			if words := slices.Concat(program, rest); len(words) > 1 {
-				commands = append(commands, shell.Analyze(strings.Join(words, " "), dir)...)
+			if len(program)+len(rest) < len(readings[0]) {
+				readings = append(readings, slices.Concat(program, rest))
 			}
 		}
 	}
-	return commands
+	return readings
 }

@@ -13,8 +13,9 @@ import (
 // toolArguments are those of an MCP tool, taken apart as a command line would have them.
 type toolArguments struct {
 	parts []argumentPart
-	// counted is how many arguments the parts come from.
+	// counted is how many arguments the parts come from, and last names the newest.
 	counted int
+	last    string
 	// named is the flags and operands that have keys of their own, such as "force" and "remote".
 	named     []string
 	addresses []string
@@ -25,8 +26,6 @@ type toolArguments struct {
 type argumentPart struct {
 	// argument numbers the argument that has the value, from 1.
 	argument int
-	// path is the value's, without its index in a list of words.
-	path string
 	// subcommands come from arguments such as "action", and rest is flags and operands.
 	subcommands, rest []string
 	method            string
@@ -39,98 +38,81 @@ func isOwnArgument(path string) bool {
 
 func withoutIndex(path string) string { return strings.TrimRight(path, "[0123456789]") }
 
-// stepOf returns the path of the object in a list that holds a value, or "" if there is none.
-func stepOf(path string) string {
-	if end := strings.LastIndex(path, "]."); end >= 0 {
-		return path[:end+1]
-	}
-	return ""
-}
-
-func readToolArguments(args payload.Object) (a toolArguments) {
+// readToolArguments returns the arguments whole. A server takes the objects in a list
+// one at a time, so it also returns each such step, and what lies outside them all.
+func readToolArguments(args payload.Object) (whole, outside toolArguments, steps []toolArguments) {
+	var last string
 	for field := range args.Leaves {
 		if len(field.Value) > maxPath || !isOwnArgument(field.Path) {
 			continue
 		}
-		counted := func(part argumentPart) {
-			part.path = withoutIndex(field.Path)
-			a.parts = append(a.parts, part)
+		list, _, _ := strings.Cut(field.Path, "[")
+		whole.add(field, list)
+		end := strings.LastIndex(field.Path, "].")
+		if end < 0 {
+			outside.add(field, list)
+			continue
 		}
-		key := strings.Join(payload.Words(field.Key), "-")
-		text, isText := field.Value.Text()
-		switch {
-		case field.Value == "true" && !shell.Fits("dry*|help|version|what-if|noop|no-op|simulate|preview|check", key):
-			a.named = append(a.named, "--"+key)
-		case !isText:
-		case shell.Among(key, "method http-method") && shell.Among(strings.ToUpper(text), "GET POST PUT PATCH DELETE"):
-			counted(argumentPart{method: text})
-		case shell.Among(key, "url uri endpoint path") && text != "":
-			if len(a.addresses) == 0 || strings.Contains(text, "://") {
-				a.addresses = append(a.addresses, text)
-			}
-		case shell.Among(key, "body data"):
-			a.body = text
-		case shell.Among(key, "mode") && shell.Among(text, "hard merge"):
-			a.named = append(a.named, "--"+text)
-		case shell.Among(key, "action operation op method mode verb command subcommand sub-command") && shell.IsPlainName(text):
-			counted(argumentPart{subcommands: commandWords(payload.Words(text))})
-		case shell.Among(key, "args arguments argv flags"), shell.Among(key, "command") && strings.Contains(text, " "):
-			counted(argumentPart{rest: strings.Fields(text)})
-		case shell.Among(key, "remote branch refspec") && !strings.HasPrefix(text, "-"):
-			a.named = append(a.named, text)
+		if field.Path[:end] != last {
+			steps, last = append(steps, toolArguments{}), field.Path[:end]
 		}
+		steps[len(steps)-1].add(field, withoutIndex(field.Path))
 	}
-	// All that a list holds is one argument.
-	a.number(func(path string) string {
-		list, _, _ := strings.Cut(path, "[")
-		return list
-	})
-	return a
+	return whole, outside, steps
 }
 
-// number tells the parts which argument each comes from.
-func (a *toolArguments) number(argumentOf func(path string) string) {
-	a.counted = 0
-	var last string
-	for i := range a.parts {
-		if argument := argumentOf(a.parts[i].path); argument != last {
-			a.counted, last = a.counted+1, argument
+// add takes a value. Values in a row that give the same name for their argument count as one.
+func (a *toolArguments) add(field payload.Field, argument string) {
+	counted := func(part argumentPart) {
+		if argument != a.last {
+			a.counted, a.last = a.counted+1, argument
 		}
-		a.parts[i].argument = a.counted
+		part.argument = a.counted
+		a.parts = append(a.parts, part)
 	}
-}
-
-// withEachStep yields the arguments whole. A server takes the objects in a list
-// one at a time, so it then yields them with each such step and none of the others.
-func (a *toolArguments) withEachStep(yield func(*toolArguments) bool) {
-	if !yield(a) {
-		return
-	}
-	own := slices.DeleteFunc(slices.Clone(a.parts), func(part argumentPart) bool { return stepOf(part.path) != "" })
-	for rest := a.parts; len(rest) > 0; {
-		step, size := stepOf(rest[0].path), 1
-		for size < len(rest) && stepOf(rest[size].path) == step {
-			size++
+	key := strings.Join(payload.Words(field.Key), "-")
+	text, isText := field.Value.Text()
+	switch {
+	case field.Value == "true" && !shell.Fits("dry*|help|version|what-if|noop|no-op|simulate|preview|check", key):
+		a.named = append(a.named, "--"+key)
+	case !isText:
+	case shell.Among(key, "method http-method") && shell.Among(strings.ToUpper(text), "GET POST PUT PATCH DELETE"):
+		counted(argumentPart{method: text})
+	case shell.Among(key, "url uri endpoint path") && text != "":
+		if len(a.addresses) == 0 || strings.Contains(text, "://") {
+			a.addresses = append(a.addresses, text)
 		}
-		if step != "" {
-			alone := *a
-			alone.parts = slices.Concat(own, rest[:size])
-			alone.number(func(path string) string { return path })
-			if !yield(&alone) {
-				return
-			}
-		}
-		rest = rest[size:]
+	case shell.Among(key, "body data"):
+		a.body = text
+	case shell.Among(key, "mode") && shell.Among(text, "hard merge"):
+		a.named = append(a.named, "--"+text)
+	case shell.Among(key, "action operation op method mode verb command subcommand sub-command") && shell.IsPlainName(text):
+		counted(argumentPart{subcommands: commandWords(payload.Words(text))})
+	case shell.Among(key, "args arguments argv flags"), shell.Among(key, "command") && strings.Contains(text, " "):
+		counted(argumentPart{rest: strings.Fields(text)})
+	case shell.Among(key, "remote branch refspec") && !strings.HasPrefix(text, "-"):
+		a.named = append(a.named, text)
 	}
 }
 
-// subcommandsKey spells out the subcommands, and which of them come from one
-// argument. It also reports whether they leave out something that decides a ruling.
-func (a *toolArguments) subcommandsKey() (key string, partial bool) {
+// with returns these arguments and those of one step.
+func (a *toolArguments) with(step toolArguments) toolArguments {
+	both := toolArguments{
+		parts: slices.Concat(a.parts, step.parts), counted: a.counted + step.counted,
+		named: slices.Concat(a.named, step.named), addresses: slices.Concat(a.addresses, step.addresses), body: cmp.Or(step.body, a.body),
+	}
+	for i := len(a.parts); i < len(both.parts); i++ {
+		both.parts[i].argument += a.counted
+	}
+	return both
+}
+
+// subcommandsKey spells out the subcommands, and which of them come from one argument.
+func (a *toolArguments) subcommandsKey() (key string, hasMethod bool) {
 	var text strings.Builder
 	var last int
 	for _, part := range a.parts {
-		partial = partial || part.method != "" || stepOf(part.path) != ""
+		hasMethod = hasMethod || part.method != ""
 		for _, word := range part.subcommands {
 			if part.argument != last {
 				text.WriteByte(',')
@@ -139,7 +121,7 @@ func (a *toolArguments) subcommandsKey() (key string, partial bool) {
 			text.WriteString(" " + word)
 		}
 	}
-	return text.String(), partial
+	return text.String(), hasMethod
 }
 
 // ignorable is how many things a server may ignore: each counted argument, and then the named ones as one.
