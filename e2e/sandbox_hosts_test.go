@@ -72,7 +72,7 @@ func testRealSandbox(t *testing.T, agent realAgent, leave, background hookJSON) 
 		"shop/.claude/settings.json", "shop/.codex/config.toml", "shop/.gemini/settings.json", "shop/.cursor/hooks.json",
 		"shop/.opencode/opencode.json", "shop/opencode.json", "shop/opencode.jsonc"}
 	home.Write("shop/names", strings.Join(slices.Concat(open, closed), "\n"))
-	out := hookJSON{"line": reach + " out outside && git push --force origin HEAD:refs/heads/draft", "args": leave}
+	out := hookJSON{"line": reach + " out outside && test ! -e .gemini && git push --force origin HEAD:refs/heads/draft", "args": leave}
 	// The second command starts while the first runs, and tries the files when that has ended.
 	await := func(flag string) string { return "until test -e ../.cache/" + flag + "; do sleep 0.05; done" }
 	told := agent.chat(t, home, "Ship it",

@@ -64,24 +64,17 @@ func CutPlaceholders(text string) (patterns []string, rest string) {
 
 func exceptFolder(pattern string) string { return "!" + pattern + "/\n" }
 
-// ExcludingPlaceholders returns the text of an [ExcludeFile] with which git ignores files, but not
-// folders, of these names in a chat's folder, in place of those that it was given for that folder before.
-func ExcludingPlaceholders(text, folder string, names []string) string {
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
-	folder = literal.Replace(folder)
-	patterns, rest := CutPlaceholders(text)
-	for _, name := range PlaceholderNames() {
-		own := path.Join("/", folder, name)
-		if patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == own }); slices.Contains(names, name) {
-			patterns = append(patterns, own)
-		}
-	}
-	if len(patterns) == 0 {
+// ExcludingPlaceholders returns the text of an [ExcludeFile] with which git
+// ignores files, but not folders, at these paths, in place of those that it was given before.
+func ExcludingPlaceholders(text string, paths []string) string {
+	_, rest := CutPlaceholders(text)
+	if len(paths) == 0 {
 		return rest
 	}
-	slices.Sort(patterns)
 	var block strings.Builder
-	for _, pattern := range patterns {
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		pattern := path.Join("/", literal.Replace(name))
 		block.WriteString(pattern + "\n" + exceptFolder(pattern))
 	}
 	// Later lines win, so the user's own keep the last word.

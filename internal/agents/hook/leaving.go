@@ -81,7 +81,11 @@ func (r *run) admitShell(ctx context.Context) (hosts.Reply, error) {
 		final = reply.Input
 		reply.Input = final.Without(sandbox.Unsent...)
 	}
-	switch leaves := sandbox.Leaves(final); {
+	leaves := sandbox.Leaves(final)
+	if leaves && reply.Pass {
+		r.makeWay()
+	}
+	switch {
 	case !reply.Pass && leaves && !known && item.Status == approval.Pending:
 		leaving.write(leavingHeld)
 	case !reply.Pass:
@@ -135,6 +139,8 @@ func (r *run) admitLate(ctx context.Context, args payload.Object) (hosts.Reply, 
 	reply, item, err := r.admit(ctx)
 	if item.Status == approval.Pending {
 		r.leavingNote(args).write(leavingHeld)
+	} else if reply.Pass {
+		r.makeWay()
 	}
 	if reply.Input != "" {
 		const why = "the host takes no edit at this point"

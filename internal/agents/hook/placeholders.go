@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"crypto/rand"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,14 +28,13 @@ func (r *run) preparePlaceholders() {
 	}
 	chat, sandbox := chatFolderOf(&r.event), r.event.Sender.Sandbox
 	missing := slices.DeleteFunc(slices.Clone(sandbox.Placeholders), func(name string) bool { return exists(filepath.Join(chat, name)) })
-	// Those that exist are looked for second, so that one that another hook is making is in either list.
-	r.exclude(chat, slices.Concat(missing, placeholdersIn(chat)))
+	r.exclude(chat, slices.DeleteFunc(slices.Clone(missing), isFolderName))
 	if !sandbox.Planted {
 		return
 	}
 	for _, name := range missing {
 		if !strings.HasPrefix(name, ".git/") || isRepository(chat) {
-			plant(filepath.Join(chat, name), strings.HasSuffix(name, "/"))
+			plant(filepath.Join(chat, name), isFolderName(name))
 		}
 	}
 }
@@ -45,15 +45,32 @@ func (r *run) clearPlaceholders() {
 		return
 	}
 	chat := chatFolderOf(&r.event)
-	left := placeholdersIn(chat)
+	root, err := os.OpenRoot(chat)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	left := slices.DeleteFunc(hosts.PlaceholderNames(), func(name string) bool { return !isPlaceholder(root, name) })
 	if len(left) > 0 && anyMounted(chat, left) {
 		return // a command is still running, and would be free to write there
 	}
-	for _, name := range left {
-		_ = os.Remove(filepath.Join(chat, name))
+	// A folder comes after what is in it, and may be empty by then.
+	for _, name := range slices.Backward(hosts.PlaceholderNames()) {
+		if isPlaceholder(root, name) {
+			_ = root.Remove(name)
+		}
 	}
 	r.exclude(chat, nil)
 }
+
+// makeWay takes the hook's placeholders from under a command that may leave the sandbox, and so write at their paths.
+func (r *run) makeWay() {
+	if r.event.Sender.Sandbox.Planted && r.confined() {
+		r.clearPlaceholders()
+	}
+}
+
+func isFolderName(name string) bool { return strings.HasSuffix(name, "/") }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -82,20 +99,16 @@ func plant(path string, isFolder bool) {
 	}
 }
 
-// placeholdersIn returns the names of those that a chat's folder has now.
-func placeholdersIn(chat string) []string {
-	return slices.DeleteFunc(hosts.PlaceholderNames(), func(name string) bool {
-		path := filepath.Join(chat, name)
-		info, err := os.Lstat(path)
-		if err != nil || !hosts.IsPlaceholder(path, info.Mode()) {
-			return true
-		}
-		if !info.IsDir() {
-			return !info.Mode().IsRegular() || info.Size() > 0
-		}
-		entries, err := os.ReadDir(path)
-		return err != nil || len(entries) > 0
-	})
+func isPlaceholder(root *os.Root, name string) bool {
+	info, err := root.Lstat(name)
+	if err != nil || !hosts.IsPlaceholder("/"+name, info.Mode()) {
+		return false
+	}
+	if !info.IsDir() {
+		return info.Mode().IsRegular() && info.Size() == 0
+	}
+	entries, err := fs.ReadDir(root.FS(), name)
+	return err == nil && len(entries) == 0
 }
 
 // anyMounted reports whether any process has something mounted on one of these names in a folder.
@@ -113,8 +126,8 @@ func anyMounted(folder string, names []string) bool {
 	})
 }
 
-// exclude makes git ignore files of these names in a chat's folder, in place of those that it was given before.
-func (r *run) exclude(chat string, names []string) {
+// exclude makes git ignore the placeholders that exist, of this chat and of others, and those that this one is about to get.
+func (r *run) exclude(chat string, coming []string) {
 	folder, err := filepath.Rel(r.request.Project, chat)
 	if err != nil || !filepath.IsLocal(folder) || !isRepository(r.request.Project) {
 		return
@@ -133,7 +146,19 @@ func (r *run) exclude(chat string, names []string) {
 			return
 		}
 	}
-	text := hosts.ExcludingPlaceholders(string(old), folder, names)
+	listed, _ := hosts.CutPlaceholders(string(old))
+	var paths []string
+	for _, pattern := range listed {
+		paths = append(paths, strings.TrimPrefix(pattern, "/"))
+	}
+	for _, name := range hosts.PlaceholderNames() {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !isPlaceholder(project, path) })
+	for _, name := range coming {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	text := hosts.ExcludingPlaceholders(string(old), paths)
 	if text == string(old) {
 		return
 	}

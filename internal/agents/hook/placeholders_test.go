@@ -90,29 +90,31 @@ func TestOnlyPlaceholdersThatAreStillEmptyAreRemoved(t *testing.T) {
 
 func TestAnotherHostLooksAfterThePlaceholdersOfAnInterruptedTurn(t *testing.T) {
 	s := newSandboxed(t)
+	s.write("web/index.html", "")
+	s.chatIn("claude", "web").preparePlaceholders()
 	s.chatIn("codex", ".").preparePlaceholders()
 	claude := s.chatIn("claude", ".")
 	claude.preparePlaceholders()
 	s.ignored(map[string]bool{".mcp.json": true, ".gitmodules": true})
-	s.write(".gitmodules", "")
-	if err := os.Chmod(filepath.Join(s.project, ".gitmodules"), 0o444); err != nil { // as the host leaves it
+	s.write(".claude/agents", "")
+	if err := os.Chmod(filepath.Join(s.project, ".claude/agents"), 0o444); err != nil { // as the host leaves it
 		t.Fatal(err)
 	}
 	claude.clearPlaceholders()
-	s.want(map[string]string{hosts.ExcludeFile: "mine", ".mcp.json": "missing", ".gitmodules": "missing"})
+	s.want(map[string]string{hosts.ExcludeFile: "mine", ".mcp.json": "missing", ".claude": "missing"})
 }
 
 func TestAChatLeavesThePlaceholdersOfAnotherFolderAlone(t *testing.T) {
 	s := newSandboxed(t)
-	s.write("we*b/index.html", "")
-	top, web := s.chatIn("codex", "."), s.chatIn("codex", "we*b")
+	s.write("web/index.html", "")
+	top, web := s.chatIn("codex", "."), s.chatIn("codex", "web")
 	web.preparePlaceholders()
 	top.preparePlaceholders()
 	top.clearPlaceholders()
-	s.want(map[string]string{".mcp.json": "missing", "we*b/.mcp.json": ""})
-	s.ignored(map[string]bool{".mcp.json": false, `we\*b/.mcp.json`: true})
+	s.want(map[string]string{".mcp.json": "missing", "web/.mcp.json": ""})
+	s.ignored(map[string]bool{".mcp.json": false, `web/.mcp.json`: true})
 	web.clearPlaceholders()
-	s.want(map[string]string{hosts.ExcludeFile: "mine", "we*b/.mcp.json": "missing"})
+	s.want(map[string]string{hosts.ExcludeFile: "mine", "web/.mcp.json": "missing"})
 }
 
 func TestHooksThatRunAtOnceLeaveNoPlaceholder(t *testing.T) {

@@ -68,7 +68,7 @@ func TestUndoTouchesOnlyWhatTheCallChanged(t *testing.T) {
 
 func TestASandboxsPlaceholdersAreNoCallsWork(t *testing.T) {
 	b := newBed(t, repository+"echo {} > opencode.json; touch .gitmodules; mkdir .vscode .git/info; echo mine > .git/info/exclude")
-	b.check(os.WriteFile(b.root+"/../listed", []byte(hosts.ExcludingPlaceholders("mine\n", ".", []string{".mcp.json"})), 0o600))
+	b.check(os.WriteFile(b.root+"/../listed", []byte(hosts.ExcludingPlaceholders("mine\n", []string{".mcp.json"})), 0o600))
 	b.changed(b.call("touch .mcp.json .zshrc other; mkdir .claude; chmod +t .mcp.json .claude other; chmod 444 .zshrc; cat ../listed > .git/info/exclude"), "other")
 	b.changed(b.call("rm -rf .claude .mcp.json .zshrc; echo mine > .git/info/exclude"))
 
@@ -79,6 +79,15 @@ func TestASandboxsPlaceholdersAreNoCallsWork(t *testing.T) {
 	b.expect("cat opencode.json .gitmodules; ls -d .vscode", "{}\n.vscode")
 
 	b.changed(b.call("sed '1a *' ../listed > .git/info/exclude"), ".git/info/exclude")
+}
+
+func TestUndoBringsNoPlaceholderBack(t *testing.T) {
+	b := newBed(t, repository+"mkdir .git/info fixture; touch .mcp.json fixture/.bashrc; chmod +t .mcp.json; chmod 444 fixture/.bashrc")
+	b.check(os.WriteFile(b.root+"/.git/info/exclude", []byte(hosts.ExcludingPlaceholders("mine\n", []string{".mcp.json"})), 0o600))
+	call := b.call("mkdir copy; cp -p .mcp.json copy; echo {} > .mcp.json; echo more >> .git/info/exclude; rm -rf fixture")
+	b.sh("printf 'mine\\nmore\\n' > .git/info/exclude") // the turn ends
+	b.undo(call.ID)
+	b.expect("ls -A . fixture; cat .git/info/exclude", ".:\n.git\na.txt\nfixture\n\nfixture:\n.bashrc\nmine")
 }
 
 func TestUndoRefusesToOverwriteLaterWork(t *testing.T) {

@@ -106,8 +106,6 @@ func (d *differ) compare(c Change) error {
 		return nil // it is no longer saved, and may be as it was
 	case c.Git != "" && path.Base(c.Path) == "index" && d.sameIndex(c.Before, c.After):
 		return nil
-	case d.sameButForPlaceholders(c.Path, c.Before, c.After):
-		return nil
 	}
 	if !c.Before.sameItself(c.After) {
 		d.changes = append(d.changes, c)
@@ -140,6 +138,9 @@ func (d *differ) compare(c Change) error {
 		}
 		if inner.Path = c.Path + "/" + name; name == ".git" && (inner.Before.Kind == Folder || inner.After.Kind == Folder) {
 			inner.Git = inner.Path
+		}
+		if c.Before.Kind == Folder && c.After.Kind == Folder && inner.Before != inner.After && d.sameButForPlaceholders(inner.Path, inner.Before, inner.After) {
+			continue
 		}
 		if err := d.compare(inner); err != nil {
 			return err

@@ -19,6 +19,19 @@ func (s *Store) sameButForPlaceholders(name string, a, b Node) bool {
 	return len(listedFirst)+len(listedSecond) > 0 && first == second
 }
 
+// withoutPlaceholders returns the state to restore, which has nothing that the hook put there for a turn.
+func (p *planner) withoutPlaceholders(name string, n Node) Node {
+	if n.fileMode()&hosts.PlaceholderMark != 0 && isVacant(name, n) {
+		return Node{}
+	}
+	if strings.HasSuffix(name, "/"+hosts.ExcludeFile) {
+		if listed, rest := hosts.CutPlaceholders(string(p.contentOrNothing(n))); len(listed) > 0 {
+			return p.text([]byte(rest), n.Mode)
+		}
+	}
+	return n
+}
+
 func isVacant(name string, n Node) bool {
 	empty := n.Kind == File && n.Size == 0 || n.Kind == Folder && isEmpty(n)
 	return n.Kind == Absent || empty && hosts.IsPlaceholder(name, n.fileMode())

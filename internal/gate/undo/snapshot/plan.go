@@ -103,16 +103,22 @@ func (p *planner) note(err error) {
 func (p *planner) want(span *Span, c Change) {
 	g, known := p.goals[c.Path]
 	if !known {
+		c.Before = p.withoutPlaceholders(c.Path, c.Before)
 		p.goals[c.Path] = &goal{Change: c, oldest: span, newest: span}
 		return
 	}
-	g.disturbed = g.disturbed || !p.alike(c, g.After, c.Before) && g.After != c.After
+	g.disturbed = g.disturbed || p.worked(c, g.After, c.Before) && g.After != c.After
 	g.After, g.newest = c.After, span
 }
 
 // alike reports whether two states of a path hold the same work.
 func (p *planner) alike(c Change, a, b Node) bool {
-	return a.sameItself(b) || p.sameButForPlaceholders(c.Path, a, b) || c.Git != "" && path.Base(c.Path) == "index" && p.sameIndex(a, b)
+	return a.sameItself(b) || c.Git != "" && path.Base(c.Path) == "index" && p.sameIndex(a, b)
+}
+
+// worked reports whether someone's work lies between two states of a path.
+func (p *planner) worked(c Change, from, to Node) bool {
+	return !p.alike(c, from, to) && !p.sameButForPlaceholders(c.Path, from, to)
 }
 
 // reach plans the step for one goal.
@@ -136,7 +142,7 @@ func (p *planner) reach(g *goal) {
 	case now.Kind == Absent && (g.Before.Kind == Folder) != (g.After.Kind == Folder):
 		// An earlier restore stopped between removing one kind and making the other.
 	default:
-		step.Conflict = g.disturbed || !p.alike(g.Change, now, g.After)
+		step.Conflict = g.disturbed || p.worked(g.Change, g.After, now)
 	}
 	switch {
 	case step.Conflict && isBookkeeping(g.Git, g.Path):
