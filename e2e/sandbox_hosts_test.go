@@ -36,8 +36,8 @@ func TestRealSandboxesHoldUntilOneApproval(t *testing.T) {
 	claude, codex := realAgents[0], realAgents[1]
 	claude.args = []string{"--permission-mode", "manual", "-p"}
 	codex.args = slices.DeleteFunc(slices.Clone(codex.args), func(arg string) bool { return arg == "-s" || arg == "danger-full-access" })
-	// Codex looks for AGENTS.md from several sandboxes at once, before any hook runs. Now and then it
-	// fails to start, because one has removed a placeholder that another needs. This turns the search off.
+	// Codex looks for AGENTS.md and for skills from two sandboxes at once, before any hook runs. Now and then
+	// it fails to start, because one has removed a placeholder that the other needs. This turns the first search off.
 	codex.args = append(codex.args, "-c", "project_doc_max_bytes=0")
 	t.Run("claude", func(t *testing.T) {
 		testRealSandbox(t, claude, hookJSON{"dangerouslyDisableSandbox": true}, hookJSON{"run_in_background": true})
