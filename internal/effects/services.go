@@ -65,8 +65,7 @@ const mostGuessedWords = 50_000
 // likeCommand returns the actions of the command line that does what an MCP tool
 // does, so that either way gets one ruling. It returns none if it finds no such line.
 func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval.Action {
-	given, outside, steps := readToolArguments(args)
-	steps = slices.DeleteFunc(steps, func(step toolArguments) bool { return step.counted == 0 })
+	given, steps := readToolArguments(args)
 	subcommands, hasMethod := given.subcommandsKey()
 	guess := guessedName{call.Upstream, call.Tool, subcommands, call.Folder, at.Project, at.Home}
 	namesSuffice := !hasMethod && len(steps) == 0
@@ -76,6 +75,10 @@ func (at Place) likeCommand(call *approval.Call, args payload.Object) []approval
 	name := payload.Words(call.Tool)
 	program, own := programOf(name[:min(len(name), mostToolWords)], payload.Words(call.Upstream))
 	own = commandWords(own)
+	var outside toolArguments
+	if len(steps) > 0 {
+		outside = outsideSteps(args)
+	}
 	// whole is the call with all its arguments. It stays in the result, for the user's own rules.
 	var whole []approval.Action
 	var tried int

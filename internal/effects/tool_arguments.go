@@ -38,27 +38,46 @@ func isOwnArgument(path string) bool {
 
 func withoutIndex(path string) string { return strings.TrimRight(path, "[0123456789]") }
 
-// readToolArguments returns the arguments whole. A server takes the objects in a list
-// one at a time, so it also returns each such step, and what lies outside them all.
-func readToolArguments(args payload.Object) (whole, outside toolArguments, steps []toolArguments) {
-	var last string
-	for field := range args.Leaves {
-		if len(field.Value) > maxPath || !isOwnArgument(field.Path) {
-			continue
+// ownArguments yields the values that may go into a command line, each with the name of the argument that has it.
+func ownArguments(args payload.Object) iter.Seq2[payload.Field, string] {
+	return func(yield func(payload.Field, string) bool) {
+		for field := range args.Leaves {
+			// All that a list holds is one argument.
+			argument, _, _ := strings.Cut(field.Path, "[")
+			if len(field.Value) <= maxPath && isOwnArgument(field.Path) && !yield(field, argument) {
+				return
+			}
 		}
-		list, _, _ := strings.Cut(field.Path, "[")
-		whole.add(field, list)
-		end := strings.LastIndex(field.Path, "].")
-		if end < 0 {
-			outside.add(field, list)
-			continue
-		}
-		if field.Path[:end] != last {
-			steps, last = append(steps, toolArguments{}), field.Path[:end]
-		}
-		steps[len(steps)-1].add(field, withoutIndex(field.Path))
 	}
-	return whole, outside, steps
+}
+
+// stepOf returns the path of the object in a list that holds a value, or "" if there is none.
+func stepOf(path string) string { return path[:strings.LastIndex(path, "].")+1] }
+
+// readToolArguments returns the arguments whole. A server takes the objects in
+// a list one at a time, so it also returns each such step that may say what to do.
+func readToolArguments(args payload.Object) (whole toolArguments, steps []toolArguments) {
+	var last string
+	for field, argument := range ownArguments(args) {
+		whole.add(field, argument)
+		if step := stepOf(field.Path); step != "" {
+			if step != last {
+				steps, last = append(steps, toolArguments{}), step
+			}
+			steps[len(steps)-1].add(field, withoutIndex(field.Path))
+		}
+	}
+	return whole, slices.DeleteFunc(steps, func(step toolArguments) bool { return step.counted == 0 })
+}
+
+// outsideSteps returns the arguments that go with every step.
+func outsideSteps(args payload.Object) (outside toolArguments) {
+	for field, argument := range ownArguments(args) {
+		if stepOf(field.Path) == "" {
+			outside.add(field, argument)
+		}
+	}
+	return outside
 }
 
 // add takes a value. Values in a row that give the same name for their argument count as one.
