@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // On Linux, a sandbox protects a path that does not exist by mounting
@@ -17,14 +18,16 @@ const PlaceholderMark = fs.ModeSticky
 const bubblewrapsMode fs.FileMode = 0o444
 
 // PlaceholderNames lists the paths, from a chat's folder, at which any host may have a placeholder.
-func PlaceholderNames() []string {
+func PlaceholderNames() []string { return slices.Clone(placeholderNames()) }
+
+var placeholderNames = sync.OnceValue(func() []string {
 	names := slices.Concat(claudeSandbox.Placeholders, codexSandbox.Placeholders)
 	for i, name := range names {
 		names[i] = path.Clean(name)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
+})
 
 // IsPlaceholder reports whether an empty file or folder, whose path has forward slashes, is a sandbox's and so nobody's work.
 func IsPlaceholder(path string, mode fs.FileMode) bool {
@@ -32,7 +35,7 @@ func IsPlaceholder(path string, mode fs.FileMode) bool {
 }
 
 func hasPlaceholderName(path string) bool {
-	return slices.ContainsFunc(PlaceholderNames(), func(name string) bool { return strings.HasSuffix(path, "/"+name) })
+	return slices.ContainsFunc(placeholderNames(), func(name string) bool { return strings.HasSuffix(path, "/"+name) })
 }
 
 // ExcludeFile is where, from a project's root, git is told to ignore placeholders.
